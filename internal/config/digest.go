@@ -1,0 +1,66 @@
+package config
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+
+	"github.com/idunify/idunify/internal/diag"
+)
+
+// Digest changes when the config changes in a way that can change results.
+// It is kept in the state, so a change to what it covers makes every user's next run full.
+func (u *Unification) Digest() string {
+	hash := sha256.New()
+	for _, table := range u.Tables {
+		table.describe(hash)
+	}
+	for _, id := range u.IDs {
+		id.describe(hash)
+	}
+	for _, master := range u.Masters {
+		master.describe(hash)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
+}
+
+func (t *Table) describe(w io.Writer) {
+	names := []string{t.Catalog, t.Database, t.Name, t.Alias, t.Time.Name}
+	for _, column := range t.KeyColumns {
+		names = append(names, column.Name, column.Key.Name)
+	}
+	fmt.Fprintln(w, diag.Fold(fmt.Sprintf("table %d %q %d %t", t.Number, names, t.TicksPerSecond, t.Marked())))
+}
+
+func (id *ID) describe(w io.Writer) {
+	fmt.Fprintf(w, "%s %s %x %d %t\n", id.Kind(), id.Name, id.Masks, id.KeysBeforeTime, id.DoNotMerge)
+	for _, key := range id.Keys {
+		fmt.Fprintf(w, "key %s %q %d %s\n", key.Name, key.Normalize, key.MaxLinks, key.describe())
+	}
+	for _, parent := range id.Parents {
+		fmt.Fprintf(w, "parent %s\n", parent.Name)
+	}
+	for _, table := range id.Tables {
+		fmt.Fprintf(w, "reads %d\n", table.Number)
+	}
+}
+
+func (m *Master) describe(w io.Writer) {
+	fmt.Fprintf(w, "master %s %s\n", m.Name, m.ID.Name)
+	for _, attribute := range m.Attributes {
+		fmt.Fprintf(w, "attribute %s %d %s\n", attribute.Name, attribute.ArrayElements, attribute.describe())
+		if attribute.SourceID != nil {
+			fmt.Fprintf(w, "from %s\n", attribute.SourceID.Name)
+		}
+		for _, s := range attribute.Sources {
+			fmt.Fprintf(w, "from %d %q %d %t %q\n", s.Table.Number, diag.Fold(s.Column.Name), s.Priority, s.First, diag.Fold(s.OrderBy.Name))
+		}
+	}
+}
+
+func (f Filter) describe() string {
+	if f.Pattern == nil {
+		return fmt.Sprintf("%q", f.InvalidTexts)
+	}
+	return fmt.Sprintf("%q %q", f.InvalidTexts, f.Pattern.Source)
+}

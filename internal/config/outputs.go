@@ -1,0 +1,85 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/idunify/idunify/internal/diag"
+)
+
+// Output is one of the tables that each id has. Its value ends the table's name.
+type Output string
+
+// The tables of an id.
+const (
+	Graph       Output = "graph"
+	Lookup      Output = "lookup"
+	KeyList     Output = "keys"
+	TableList   Output = "tables"
+	SourceStats Output = "source_key_stats"
+	ResultStats Output = "result_key_stats"
+	BlockedKeys Output = "blocked_keys"
+	Changes     Output = "changes"
+)
+
+// Output is the name of one of the id's tables.
+func (id *ID) Output(output Output) string { return id.Name + "_" + string(output) }
+
+// LoopTable is the name of the debug table that holds the graph after n loops.
+func (id *ID) LoopTable(n int) string { return fmt.Sprintf("%s_graph_unify_loop_%d", id.Name, n) }
+
+var (
+	loopTable    = regexp.MustCompile(`^(.+)_graph_unify_loop_\d+$`)
+	reservedName = regexp.MustCompile(`^idunify_(state$|lock_|tmp_)`)
+)
+
+// IsLoopTable reports whether the name is that of one of the id's debug tables.
+func (id *ID) IsLoopTable(name string) bool {
+	match := loopTable.FindStringSubmatch(name)
+	return match != nil && match[1] == id.Name
+}
+
+// Outputs names the id's tables, without the debug tables.
+func (id *ID) Outputs() []string {
+	var names []string
+	for _, output := range []Output{Graph, Lookup, KeyList, TableList, SourceStats, ResultStats, BlockedKeys, Changes} {
+		if output != BlockedKeys || id.Blocks() {
+			names = append(names, id.Output(output))
+		}
+	}
+	return names
+}
+
+// Outputs names the tables that a run publishes, without the debug tables.
+func (u *Unification) Outputs() []string {
+	var names []string
+	u.eachOutput(func(name string, _ diag.Position) { names = append(names, name) })
+	return names
+}
+
+func (u *Unification) eachOutput(visit func(name string, declared diag.Position)) {
+	for _, id := range u.IDs {
+		for _, name := range id.Outputs() {
+			visit(name, id.At)
+		}
+	}
+	for _, table := range u.Tables {
+		visit(table.Enriched(), table.At)
+	}
+	for _, master := range u.Masters {
+		visit(master.Name, master.At)
+	}
+}
+
+func (d *decoder) checkOutputNames(u *Unification) {
+	declared := map[string]diag.Position{}
+	u.eachOutput(func(name string, at diag.Position) {
+		loop := loopTable.FindStringSubmatch(name)
+		if first, taken := declared[name]; taken {
+			d.problems.Add(at, "rename one of them", "the output table %s is also made by line %d", name, first.Line)
+		} else if reservedName.MatchString(name) || loop != nil && d.ids.byName[loop[1]] != nil {
+			d.problems.Add(at, "choose another name", "the table name %s is kept for idunify's own use", name)
+		}
+		declared[name] = at
+	})
+}
