@@ -1,7 +1,6 @@
 package config
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/idunify/idunify/internal/diag"
@@ -86,7 +85,7 @@ func (o object) unification(u *Unification) {
 		}
 	}
 	for _, key := range u.Keys {
-		if !slices.ContainsFunc(u.IDs, func(id *ID) bool { return id.KeyNumber(key) > 0 }) {
+		if !u.uses(key) {
 			u.Warnings.Add(key.At, "", "no id uses key %q", key.Name)
 		}
 	}

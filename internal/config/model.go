@@ -199,26 +199,3 @@ func (a *Attribute) Pools() [][]*Source {
 	}
 	return pools
 }
-
-// Sources returns the source columns of all attributes.
-func (u *Unification) Sources() []*Source {
-	var sources []*Source
-	for _, master := range u.Masters {
-		for _, attribute := range master.Attributes {
-			sources = append(sources, attribute.Sources...)
-		}
-	}
-	return sources
-}
-
-// FindID returns the id of that name, or the first id if the name is empty.
-func (u *Unification) FindID(name string) (*ID, error) {
-	var names []string
-	for _, id := range u.IDs {
-		if name == "" || id.Name == diag.Fold(name) {
-			return id, nil
-		}
-		names = append(names, id.Name)
-	}
-	return nil, diag.Errorf("unknown id %q; %s", name, diag.Suggest(name, names))
-}

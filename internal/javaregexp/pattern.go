@@ -47,6 +47,9 @@ func Parse(source string) (*Pattern, error) {
 	return pattern, nil
 }
 
+// FunctionName is the SQL function under which an embedded engine is given a Matcher.
+const FunctionName = "idunify_java_regexp"
+
 // MatchTimeout is how long a Matcher tries one value.
 const MatchTimeout = time.Second
 

@@ -43,7 +43,9 @@ const (
 	TextPattern    = `^varchar(\([0-9]+\))?$`
 	IntegerPattern = `^u?(tinyint|smallint|integer|bigint|hugeint)$`
 	NumberPattern  = `^(u?(tinyint|smallint|integer|bigint|hugeint)|real|float|double|decimal\([0-9, ]+\))$`
-	TimePattern    = `^(date|timestamp[a-z0-9_() ]*)$`
+	// PlainPattern matches the types whose text is their cast to varchar.
+	PlainPattern = `^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$`
+	TimePattern  = `^(date|timestamp[a-z0-9_() ]*)$`
 )
 
 var kinds = []struct {
@@ -126,6 +128,8 @@ type Column struct {
 	Type Type
 	// TextOrder is set for a file's text column whose values are all numbers or all dates.
 	TextOrder Order
+	// HasFraction says that some of those numbers are not whole.
+	HasFraction bool
 }
 
 // Order returns how the column compares, or "" if it can't be compared.

@@ -1,0 +1,55 @@
+package dialect
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/idunify/idunify/internal/javaregexp"
+)
+
+// trino serves Presto too: only what both understand is used.
+var trino = spelling{
+	trim:         `regexp_replace(%s, '\A[ \t\r\n]+|(?<![ \t\r\n])[ \t\r\n]+\z', '')`,
+	digits:       `regexp_replace(%s, '[^0-9]+', '')`,
+	divide:       `%s / %d`,
+	seconds:      `date_diff('second', TIMESTAMP '1970-01-01 00:00:00', CAST(date_trunc('second', %s) AS TIMESTAMP))`,
+	zonedSeconds: `CAST(to_unixtime(date_trunc('second', %s)) AS BIGINT)`,
+	micros:       `CAST(to_unixtime(%s) * 1e6 AS BIGINT)`,
+	parseTime:    `CAST(to_unixtime(from_iso8601_timestamp(replace(replace(regexp_replace(trim(%s), ' ?UTC$| (?=[-+Z])', ''), '/', '-'), ' ', 'T'))) * 1e6 AS BIGINT)`,
+	clock:        `CAST(floor(to_unixtime(now())) AS BIGINT)`,
+	sha256:       `lower(to_hex(sha256(to_utf8(%s))))`,
+	idValue: `to_base64url(to_big_endian_64(bitwise_xor(
+  from_big_endian_64(substr(sha256(to_utf8(%[1]s)), 1, 8)),
+  from_big_endian_64(from_hex(substr(%[2]s, 1, 16)))
+)) || from_hex(substr(%[2]s, 17)))`,
+	bit:            `bitwise_left_shift(BIGINT '1', %s)`,
+	bitAnd:         `bitwise_and(%s, %s)`,
+	bitOr:          `bitwise_or_agg(%s)`,
+	lambda:         `%s -> %s`,
+	filter:         `filter(%s, %s)`,
+	sumOf:          `reduce(transform(%s, %s), BIGINT '0', (total, part) -> total + part, total -> total)`,
+	joinSorted:     `array_join(array_agg(%[1]s ORDER BY %[3]s), %[2]s)`,
+	json:           `json_format(CAST(%s AS JSON))`,
+	hex:            `to_hex(%s)`,
+	fail:           `CAST(fail(%s) AS VARCHAR)`,
+	tableComments:  `system.metadata.table_comments`,
+	currentCatalog: `current_catalog`,
+
+	escapedLiteral: func(text string) string {
+		var escaped strings.Builder
+		for _, r := range text {
+			if isControl(r) || r == '\\' {
+				fmt.Fprintf(&escaped, `\%04X`, r)
+			} else {
+				escaped.WriteRune(r)
+			}
+		}
+		return "U&" + quote(escaped.String())
+	},
+	least: func(list string) string {
+		return fmt.Sprintf("array_min(filter(ARRAY[%s], item -> item IS NOT NULL))", list)
+	},
+	matches: func(t Target, text string, pattern *javaregexp.Pattern) string {
+		return fmt.Sprintf("regexp_like(%s, %s)", text, t.Literal(pattern.Backtracking))
+	},
+}

@@ -1,0 +1,57 @@
+// Package layout says what idunify keeps in an output schema besides the outputs, and how tables move into place.
+// What it describes is stored, so every later release must read it: see docs/state.md.
+package layout
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+
+	"github.com/idunify/idunify/dialect"
+)
+
+const (
+	// Format is the version of the state's layout.
+	Format = 1
+	// StateTable describes the last run that was published.
+	StateTable = "idunify_state"
+	// CommitTable is the state of a run that is committed, while its tables move into place.
+	CommitTable = "idunify_tmp_commit"
+	// LockPrefix is followed by a number.
+	LockPrefix = "idunify_lock_"
+	// Comment marks the tables that idunify may replace.
+	Comment = "Built by idunify"
+	// ScriptRunID stands for the run's id in a compiled script.
+	ScriptRunID = "script"
+	// MemoryCatalog holds the scratch tables and the views of source files, where the engine has such a thing.
+	MemoryCatalog = "idunify_scratch"
+)
+
+var scratchName = regexp.MustCompile(`^idunify_tmp_(script|[0-9a-f]{12})_`)
+
+// Scratch names a table of one run. Hive allows 128 characters, so a long label is cut and given a digest.
+func Scratch(runID, label string) string {
+	const longest = 100
+	if len(label) > longest {
+		digest := sha256.Sum256([]byte(label))
+		label = fmt.Sprintf("%s_%x", label[:longest-13], digest[:6])
+	}
+	return "idunify_tmp_" + runID + "_" + label
+}
+
+// ScratchRun returns the run that a scratch table belongs to, or "" for any other table.
+func ScratchRun(table string) string {
+	if match := scratchName.FindStringSubmatch(table); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// Schema is an output schema. Without a catalog it is in the session's.
+type Schema struct{ Catalog, Name string }
+
+// SQL is the schema's quoted name.
+func (s Schema) SQL() string { return dialect.Name(s.Catalog, s.Name) }
+
+// Table is the quoted name of a table in the schema.
+func (s Schema) Table(name string) string { return dialect.Name(s.Catalog, s.Name, name) }

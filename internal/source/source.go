@@ -1,0 +1,90 @@
+// Package source holds what is known of the source tables' columns, and checks a config against it.
+package source
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/idunify/idunify/dialect"
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/sqltype"
+)
+
+// Table is where a source is, and what it holds.
+type Table struct {
+	Catalog, Schema, Name string
+	Columns               []sqltype.Column // nil if unknown
+}
+
+// SQL is the table's quoted name.
+func (t Table) SQL() string { return dialect.Name(t.Catalog, t.Schema, t.Name) }
+
+// Column returns a column. If the columns are unknown it is assumed to exist, with an unknown type.
+func (t Table) Column(name string) (sqltype.Column, bool) {
+	if t.Columns == nil {
+		return sqltype.Column{Name: name}, name != ""
+	}
+	return sqltype.Find(t.Columns, name)
+}
+
+// Digest changes when the columns do. The "column digests" template computes the same in SQL.
+func (t Table) Digest() string {
+	columns := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		columns[i] = strings.ToLower(column.Name) + " " + column.Type.Lower()
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(columns, ","))))
+}
+
+// Tables holds the sources that were looked up. The nil Tables knows nothing.
+type Tables map[*config.Table]Table
+
+// Of returns a source as it was found, or else as the config names it.
+func (ts Tables) Of(table *config.Table) Table {
+	if found, ok := ts[table]; ok {
+		return found
+	}
+	return Table{Catalog: table.Catalog, Schema: table.Database, Name: table.Name}
+}
+
+// OrderColumn returns the column that a source is ordered by, and whether that is the table's time column.
+// The column has no name if the table has no time.
+func (ts Tables) OrderColumn(s *config.Source) (column sqltype.Column, isTime bool) {
+	name := s.OrderBy.Name
+	if name == "" {
+		name = s.Table.Time.Name
+	}
+	column, _ = ts.Of(s.Table).Column(name)
+	return column, s.OrderBy.Name == "" || s.Table.Time.Is(name)
+}
+
+// PoolOrder says how the sources of one priority compare, or returns "" if they can't.
+// A time column goes with other times, and if it is an integer with numbers too.
+func (ts Tables) PoolOrder(pool []*config.Source) sqltype.Order {
+	var orders []sqltype.Order
+	timed, allText := false, true
+	for _, s := range pool {
+		column, isTime := ts.OrderColumn(s)
+		order := column.Order()
+		switch {
+		case column.Name == "" || order == sqltype.AsAny:
+			continue
+		case isTime && !column.Type.IsTime():
+			timed = true
+		case !slices.Contains(orders, order):
+			orders = append(orders, order)
+		}
+		allText = allText && column.Type.Kind() == sqltype.Text
+	}
+	switch {
+	case allText && len(orders) != 1:
+		return sqltype.AsText
+	case len(orders) == 0:
+		return sqltype.AsNumber
+	case len(orders) > 1 || timed && orders[0] == sqltype.AsText:
+		return ""
+	}
+	return orders[0]
+}

@@ -1,0 +1,8 @@
+-- The graph has converged when no value has two leaders, counting each leader as its own.
+SELECT count(CASE WHEN smallest <> largest THEN 1 END) AS unsettled, count(CASE WHEN largest = node THEN 1 END) AS leaders
+FROM (
+  SELECT IF(side = 1, follower, leader) AS node, min(leader) AS smallest, max(leader) AS largest
+  FROM {{.}}
+  CROSS JOIN UNNEST(ARRAY[1, 2]) AS sides (side)
+  GROUP BY 1
+)
