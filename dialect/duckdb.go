@@ -14,7 +14,8 @@ var duckDB = spelling{
 	seconds:      `CAST(epoch(date_trunc('second', %s)) AS BIGINT)`,
 	zonedSeconds: `CAST(floor(epoch(%s)) AS BIGINT)`,
 	micros:       `epoch_us(%s)`,
-	parseTime:    `epoch_us(CAST(replace(trim(%s), '/', '-') AS TIMESTAMPTZ))`,
+	isoTime:      `regexp_replace(regexp_replace(replace(nullif(trim(%s), ''), '/', '-'), ' ([-+Z])', '\1'), '([T ][0-9]+:[0-9]+)([^:0-9]|$)', '\1:00\2')`,
+	parseTime:    `epoch_us(CAST(%s AS TIMESTAMPTZ))`,
 	clock:        `CAST(floor(epoch(now())) AS BIGINT)`,
 	sha256:       `sha256(%s)`,
 	idValue: `replace(replace(to_base64(unhex(lpad(hex(xor(

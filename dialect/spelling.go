@@ -16,7 +16,8 @@ type spelling struct {
 	seconds        string // date or timestamp, read as UTC; floored
 	zonedSeconds   string // timestamp with a zone; floored
 	micros         string // date or any timestamp
-	parseTime      string // ISO 8601 text, to microseconds
+	isoTime        string // a file's time, to the spelling that the engine parses
+	parseTime      string // isoTime's result, to microseconds
 	clock          string
 	sha256         string // text, to hex
 	idValue        string // leader's text, mask in hex
@@ -43,19 +44,21 @@ type spelling struct {
 func (t Target) Funcs() template.FuncMap {
 	s := t.spelling
 	funcs := template.FuncMap{
-		"can":     func() Features { return t.Can },
-		"name":    Name,
-		"literal": t.Literal,
-		"buckets": t.buckets,
-		"least":   s.least,
-		"matches": func(text string, pattern *javaregexp.Pattern) string { return s.matches(t, text, pattern) },
-		"text":    t.text,
-		"seconds": t.seconds,
-		"floor":   t.floor,
-		"stored":  t.stored,
+		"can":      func() Features { return t.Can },
+		"name":     Name,
+		"literal":  t.Literal,
+		"buckets":  t.buckets,
+		"least":    s.least,
+		"matches":  func(text string, pattern *javaregexp.Pattern) string { return s.matches(t, text, pattern) },
+		"text":     t.text,
+		"seconds":  t.seconds,
+		"floor":    t.floor,
+		"stored":   t.stored,
+		"portable": portable,
+		"fromText": t.fromText,
 	}
 	for name, format := range map[string]string{
-		"trim": s.trim, "digits": s.digits, "micros": s.micros, "parseTime": s.parseTime, "clock": s.clock,
+		"trim": s.trim, "digits": s.digits, "micros": s.micros, "isoTime": s.isoTime, "parseTime": s.parseTime, "clock": s.clock,
 		"sha256": s.sha256, "idValue": s.idValue, "bit": s.bit, "bitAnd": s.bitAnd, "bitOr": s.bitOr,
 		"lambda": s.lambda, "filter": s.filter, "sumOf": s.sumOf, "joinSorted": s.joinSorted, "fail": s.fail,
 		"tableComments": s.tableComments, "currentCatalog": s.currentCatalog,

@@ -15,7 +15,8 @@ var trino = spelling{
 	seconds:      `date_diff('second', TIMESTAMP '1970-01-01 00:00:00', CAST(date_trunc('second', %s) AS TIMESTAMP))`,
 	zonedSeconds: `CAST(to_unixtime(date_trunc('second', %s)) AS BIGINT)`,
 	micros:       `CAST(to_unixtime(%s) * 1e6 AS BIGINT)`,
-	parseTime:    `CAST(to_unixtime(from_iso8601_timestamp(replace(replace(regexp_replace(trim(%s), ' ?UTC$| (?=[-+Z])', ''), '/', '-'), ' ', 'T'))) * 1e6 AS BIGINT)`,
+	isoTime:      `replace(replace(regexp_replace(trim(%s), ' ?UTC$| (?=[-+Z])', ''), '/', '-'), ' ', 'T')`,
+	parseTime:    `CAST(to_unixtime(from_iso8601_timestamp(%s)) * 1e6 AS BIGINT)`,
 	clock:        `CAST(floor(to_unixtime(now())) AS BIGINT)`,
 	sha256:       `lower(to_hex(sha256(to_utf8(%s))))`,
 	idValue: `to_base64url(to_big_endian_64(bitwise_xor(

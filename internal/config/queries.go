@@ -2,6 +2,8 @@ package config
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/idunify/idunify/internal/diag"
 )
@@ -63,4 +65,24 @@ func (u *Unification) EachFilter(visit func(name string, filter *Filter)) {
 
 func (u *Unification) uses(key *Key) bool {
 	return slices.ContainsFunc(u.IDs, func(id *ID) bool { return id.KeyNumber(key) > 0 })
+}
+
+// Exclusion words the change to the config that makes a value of the key invalid.
+func (k *Key) Exclusion(value string) string {
+	const longestRepeated = 10
+	quote := func(text string) string { return strings.ReplaceAll(strconv.Quote(text), "${", "$${") }
+	if len(k.InvalidTexts) > longestRepeated {
+		return "add " + quote(value) + " to invalid_texts"
+	}
+	var texts []string
+	for _, text := range append(slices.Clone(k.InvalidTexts), value) {
+		texts = append(texts, quote(text))
+	}
+	return "invalid_texts: [" + strings.Join(texts, ", ") + "]"
+}
+
+// SameSource reports whether two entries of `tables` name one table.
+func (t *Table) SameSource(other *Table) bool {
+	return diag.Fold(t.Name) == diag.Fold(other.Name) && diag.Fold(t.Database) == diag.Fold(other.Database) &&
+		diag.Fold(t.Catalog) == diag.Fold(other.Catalog)
 }

@@ -3,6 +3,7 @@
 package layout
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
@@ -28,6 +29,13 @@ const (
 )
 
 var scratchName = regexp.MustCompile(`^idunify_tmp_(script|[0-9a-f]{12})_`)
+
+// NewRunID returns a random id.
+func NewRunID() string {
+	var id [6]byte
+	_, _ = rand.Read(id[:]) // it never fails
+	return fmt.Sprintf("%x", id)
+}
 
 // Scratch names a table of one run. Hive allows 128 characters, so a long label is cut and given a digest.
 func Scratch(runID, label string) string {

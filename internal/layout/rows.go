@@ -42,7 +42,7 @@ type Run struct {
 	Mode    string              `json:"mode"`
 	Reason  string              `json:"reason"`
 	Seconds float64             `json:"seconds,omitempty"`
-	IDs     map[string]IDResult `json:"ids,omitempty"`
+	IDs     map[string]IDResult `json:"ids"`
 }
 
 // IDResult is what a run found for one id.

@@ -28,6 +28,7 @@ type Task struct {
 type Loop struct {
 	ID      string
 	Planned int
+	Setting string // the config field that Planned comes from
 	Pass    func(n int) []Step
 	// Check is a query for the number of values that have several leaders, and the number of leaders.
 	Check func(n int) string

@@ -47,7 +47,7 @@ func (d *idPlan) extract(first []string) plan.Task {
 		d.Bridges = d.work(&task, "bridges")
 	}
 	if d.FirstLoop = d.Bridges; ownStart {
-		d.FirstLoop = d.work(&task, "loop_0")
+		d.FirstLoop = d.work(&task, "first_links")
 	}
 	return task
 }

@@ -77,7 +77,6 @@ func (p *planner) createIfAbsent(output, like string) {
 
 func (p *planner) createEmpty(task *plan.Task, name, query string) {
 	table := layout.NewTable{Table: p.Schema.Table(name), IfAbsent: true, Comment: layout.Comment, Select: query}
-	for _, statement := range append([]string{p.sql.Render("plan/create_table", table)}, p.mover.Mark(name)...) {
-		task.Steps = append(task.Steps, plan.Statement(statement))
-	}
+	p.addStatements(task, p.sql.Render("plan/create_table", table))
+	p.addStatements(task, p.mover.Mark(name)...)
 }

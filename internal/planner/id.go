@@ -120,14 +120,14 @@ func (d *idPlan) owners(whole bool, only []int) string {
 	return d.p.sql.Render("plan/owners", owners)
 }
 
-// Questions are the queries that tell a runner about an id that it has built. One that doesn't apply is "".
+// Questions are the queries that tell a runner about an id that it has built. One that doesn't apply is empty.
 type Questions struct {
 	// Sizes gives rows of (fact, number, amount): see "ask sizes".
 	Sizes string
 	// Largest gives the id, leader's key number, leader's text and size of the largest groups.
 	Largest string
-	// Hub gives the key number, text and links of the best linked value in the largest group that was found in this run.
-	Hub string
+	// Hub gives the key number, text and links of the value that this run's rows link to most others in a leader's group.
+	Hub func(leaderKey int, leader string) string
 	// PreviousIDs counts the published ids, and MostChanged gives the ids with most changes, with their counts.
 	PreviousIDs, MostChanged string
 }
@@ -140,7 +140,13 @@ func (d *idPlan) questions() Questions {
 	sql := d.p.sql
 	questions := Questions{Sizes: sql.Render("ask sizes", asked), Largest: sql.Render("ask largest", d)}
 	if d.NewLinks != "" {
-		questions.Hub = sql.Render("ask hub", d)
+		questions.Hub = func(leaderKey int, leader string) string {
+			return sql.Render("ask hub", struct {
+				*idPlan
+				LeaderKey  int
+				LeaderText string
+			}{d, leaderKey, leader})
+		}
 	}
 	if d.Changes != "" {
 		questions.PreviousIDs = sql.Render("ask previous ids", d.p.Schema.Table(d.Output(config.Lookup)))

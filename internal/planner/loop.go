@@ -10,11 +10,11 @@ import (
 	"github.com/idunify/idunify/internal/plan"
 )
 
-func (d *idPlan) plannedLoops() int {
+func (d *idPlan) plannedLoops() (loops int, setting string) {
 	if d.treatment == patched {
-		return cmp.Or(d.p.Loops, d.IncrementalIterations)
+		return cmp.Or(d.p.Loops, d.IncrementalIterations), "incremental_merge_iterations"
 	}
-	return cmp.Or(d.p.Loops, d.Iterations)
+	return cmp.Or(d.p.Loops, d.Iterations), "merge_iterations"
 }
 
 // loop finds the groups. It leaves Roots, which links values to the smallest value that they are joined to.
@@ -23,21 +23,20 @@ func (d *idPlan) loop(after string) plan.Task {
 	if d.Classic {
 		template = "plan/loop_classic"
 	}
-	label := p.label(d.Name + "_loop")
 	d.loopTable = func(n int) string {
 		if n == 0 {
 			return d.FirstLoop
 		}
-		// No other label has a digit first.
-		table, _ := p.workName(fmt.Sprintf("%d_%s", n, label))
+		table, _ := p.workName(fmt.Sprintf("%s_loop_%d", d.Name, n))
 		return table
 	}
 	var rootsName string
 	d.Roots, rootsName = p.workName(p.label(d.Name + "_roots"))
 	p.scratch = append(p.scratch, d.Roots)
 	task := d.task("unify_loop", after)
+	planned, setting := d.plannedLoops()
 	task.Loop = &plan.Loop{
-		ID: d.Name, Planned: d.plannedLoops(),
+		ID: d.Name, Planned: planned, Setting: setting,
 		Pass: func(n int) []plan.Step {
 			steps := p.create(layout.NewTable{Table: d.loopTable(n), Select: p.sql.Render(template, d.loopTable(n-1))}, true)
 			if n > 1 && !p.KeepDebugTables {
@@ -65,7 +64,8 @@ func (d *idPlan) debugTables() plan.Task {
 		return task
 	}
 	if d.p.KeepDebugTables {
-		loops = cmp.Or(d.p.Outcomes[d.ID].Loops, d.plannedLoops())
+		planned, _ := d.plannedLoops()
+		loops = cmp.Or(d.p.Outcomes[d.ID].Loops, planned)
 	}
 	made := map[string]bool{}
 	for n := range loops + 1 {

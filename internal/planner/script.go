@@ -123,26 +123,22 @@ func (p *planner) prepareScript() {
 		p.addStatements(task, p.sql.Render("attach scratch", layout.MemoryCatalog))
 	}
 	p.addStatements(task, p.Views...)
-	withState := p.outputCheck(append(p.replacedNames(), layout.StateTable))
+	check := p.outputCheck(p.replacedNames())
 	if !p.Target.Can.Transactions {
-		p.addStatements(task, p.sql.Render("assert no commit", withState))
+		p.addStatements(task, p.sql.Render("assert no commit", check))
 	}
 	if p.Incremental {
 		p.addStatements(task, p.sql.Render("assert published", p.outputCheck(append([]string{layout.StateTable}, p.Config.Outputs()...))),
-			p.sql.Render("assert format", withState))
+			p.sql.Render("assert format", check))
 	}
-	if p.Target.Can.ListComments {
-		p.addStatements(task, p.sql.Render("assert no strangers", withState))
-	} else {
-		if !p.Incremental {
-			p.createEmpty(task, layout.StateTable, p.sql.Render("no state", nil))
-		}
-		p.addStatements(task, p.sql.Render("assert no strangers", p.outputCheck(p.replacedNames())))
+	if !p.Target.Can.ListComments && !p.Incremental {
+		p.ensureState(task)
 	}
+	p.addStatements(task, p.sql.Render("assert no strangers", check))
 	p.checkSourceTypes()
 	if p.Incremental {
-		withState.ColumnDigests = p.sql.Render("column digests", p.sourceColumns)
-		p.addStatements(task, p.sql.Render("assert baseline", withState))
+		check.ColumnDigests = p.sql.Render("column digests", p.sourceColumns)
+		p.addStatements(task, p.sql.Render("assert baseline", check))
 	}
 }
 

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/layout"
@@ -11,11 +12,14 @@ import (
 // maxText keeps a statement well below the 1,000,000 characters that Trino and Presto accept.
 const maxText = 400_000
 
+// loopLabel is kept for the tables of the loops, whose number is not known beforehand.
+var loopLabel = regexp.MustCompile(`_loop_\d+$`)
+
 // label makes a scratch table's label unique: a user's name may spell one of ours.
 func (p *planner) label(wanted string) string {
 	label := wanted
-	for n := 2; p.labels[label]; n++ {
-		label = fmt.Sprintf("%s_%d", wanted, n)
+	for n := 2; p.labels[label] || loopLabel.MatchString(label); n++ {
+		label = fmt.Sprintf("%s_no%d", wanted, n)
 	}
 	p.labels[label] = true
 	return label

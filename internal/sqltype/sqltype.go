@@ -169,3 +169,26 @@ func Names(columns []Column) []string {
 	}
 	return names
 }
+
+const commentPrefix = "idunify: compares as "
+
+// Comment carries a text column's order from a file into a table. It is "" for other columns.
+func (c Column) Comment() string {
+	switch {
+	case c.TextOrder == "":
+		return ""
+	case c.HasFraction:
+		return commentPrefix + "fractions"
+	}
+	return commentPrefix + string(c.TextOrder)
+}
+
+// WithComment reads what Comment wrote.
+func (c Column) WithComment(comment string) Column {
+	for _, order := range []Column{{TextOrder: AsNumber}, {TextOrder: AsNumber, HasFraction: true}, {TextOrder: AsTime}, {TextOrder: AsAny}} {
+		if comment == order.Comment() && c.Type.Kind() == Text {
+			c.TextOrder, c.HasFraction = order.TextOrder, order.HasFraction
+		}
+	}
+	return c
+}

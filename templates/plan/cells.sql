@@ -39,5 +39,5 @@ CASE WHEN {{.Text}} <> '' AND {{join " AND " .Conditions}} THEN {{template "pref
 
 {{define "order as number"}}CAST({{.SQL}} AS {{.Type}}){{end}}
 {{define "order as time"}}{{micros .SQL}}{{end}}
-{{define "order text as time"}}{{parseTime .SQL}}{{end}}
+{{define "order text as time"}}{{parseTime (isoTime .SQL)}}{{end}}
 {{define "order seconds as time"}}({{.SQL}}) * 1000000{{end}}

@@ -44,7 +44,6 @@ ORDER BY changes DESC, 1
 LIMIT 3
 {{- end}}
 
-{{/* The value of the largest group that the rows read in this run link to most others. */}}
 {{define "ask hub" -}}
 SELECT {{template "key number" "node"}}, {{template "key text" "node"}}, count(DISTINCT neighbour) AS links
 FROM (
@@ -54,9 +53,7 @@ FROM (
   WHERE follower <> leader AND follower IN (
     SELECT {{template "key value" .Follower}}
     FROM {{.Graph}}
-    JOIN (
-      SELECT leader_id, leader_ns FROM {{.Groups}} ORDER BY {{template "group size" .}} DESC, leader_ns, leader_id LIMIT 1
-    ) AS largest USING (leader_id, leader_ns)
+    WHERE leader_ns = {{.LeaderKey}} AND leader_id = {{literal .LeaderText}}
   )
 )
 GROUP BY node

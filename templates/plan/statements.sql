@@ -1,6 +1,6 @@
 {{/* Statements of one line. */}}
 {{define "create schema"}}CREATE SCHEMA IF NOT EXISTS {{.Schema}}{{with .Location}} WITH (location = {{literal .}}){{end}}{{end}}
-{{define "attach scratch"}}ATTACH IF NOT EXISTS ':memory:' AS {{name .}}{{end}}
+{{define "attach scratch"}}ATTACH IF NOT EXISTS ':memory:' AS {{name .}} (READ_WRITE){{end}}
 {{define "drop"}}DROP TABLE IF EXISTS {{.}}{{end}}
 {{define "rename"}}ALTER TABLE {{.From}} RENAME TO {{if can.Transactions}}{{name .ToName}}{{else}}{{.To}}{{end}}{{end}}
 {{define "comment"}}COMMENT ON TABLE {{.Table}} IS {{literal .Comment}}{{end}}

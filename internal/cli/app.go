@@ -1,0 +1,172 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/planner"
+)
+
+const defaultEngine = "duckdb:idunify.duckdb"
+
+// app holds the flags that all commands take, so that one set of flags can be passed to any of them.
+type app struct {
+	stdout, stderr io.Writer
+	started        bool // the command line was understood
+
+	config               config.Options
+	connection           engine.Options
+	engine, data, schema string
+	location             string
+	buckets, parallel    int
+	now                  time.Time
+	json                 bool
+}
+
+func (a *app) addCommonFlags(flags *pflag.FlagSet) {
+	a.buckets = planner.DefaultBuckets
+	flags.StringVar(&a.engine, "engine", "", "`URL`: duckdb:FILE, trino://user@host:port/catalog or presto://... (default $IDUNIFY_ENGINE, else "+defaultEngine+")")
+	flags.StringVar(&a.data, "data", "", "`DIR` of the source files, for DuckDB and load (default: the config's folder)")
+	flags.StringVar(&a.schema, "schema", "", "`NAME` of the output schema (default cdp_unification_<name>)")
+	flags.Var(atLeast{&a.buckets, 1}, "buckets", "buckets of the graph and lookup tables")
+	flags.Var(clock{&a.now}, "now", "the run's clock, as RFC 3339 or Unix seconds (default: the present)")
+	flags.BoolVar(&a.json, "json", false, "print one JSON object (run, status)")
+	flags.Var(atLeast{&a.parallel, 1}, "parallel", "tasks to run at once (default: what measures best)")
+	flags.Var(assignments{&a.config.Params}, "param", "the value of a ${variable}; may be repeated")
+	flags.StringVar(&a.config.ParamsFile, "params", "", "YAML `FILE` with values of variables")
+	flags.StringVar(&a.config.Task, "task", "", "`NAME` of the workflow's task, if several have a unification")
+	flags.StringVar(&a.location, "location", "", "`URI` where a new output schema's files go")
+
+	c := &a.connection
+	flags.StringVar(&c.MemoryLimit, "memory-limit", "", "`SIZE`, such as 4GB, past which DuckDB spills to disk")
+	flags.Var(newChoice(&c.Connector, "hive", "iceberg", "plain", "td"), "connector", "what holds the output tables (default: ask the server, else hive)")
+	flags.Var(assignments{&c.Session}, "session", "a session property; may be repeated")
+	flags.StringVar(&c.CAFile, "ca-file", "", "PEM `FILE` of the CA that signed the server's certificate")
+	flags.StringVar(&c.ClientCert, "client-cert", "", "PEM `FILE` of a client certificate")
+	flags.StringVar(&c.ClientKey, "client-key", "", "PEM `FILE` of its private key (default: the certificate's file)")
+	flags.StringVar(&c.Kerberos.Principal, "kerberos-principal", "", "sign in with Kerberos as this `NAME`")
+	flags.StringVar(&c.Kerberos.Realm, "kerberos-realm", "", "the principal's `REALM`")
+	flags.StringVar(&c.Kerberos.Keytab, "kerberos-keytab", "", "the principal's keytab `FILE`")
+	flags.StringVar(&c.Kerberos.CredentialCache, "kerberos-cache", "", "sign in with the ticket in this credential cache `FILE`")
+	flags.StringVar(&c.Kerberos.Config, "kerberos-config", "/etc/krb5.conf", "the krb5.conf `FILE`")
+	flags.StringVar(&c.Kerberos.Service, "kerberos-service", "trino", "the server's service `NAME`")
+}
+
+// configCommand makes a command whose first argument is a config.
+func (a *app) configCommand(command *cobra.Command, work func(ctx context.Context, u *config.Unification, rest []string) error) *cobra.Command {
+	if command.Args == nil {
+		command.Args = arguments(1, 1)
+	}
+	command.ValidArgsFunction = completeConfig
+	command.RunE = func(command *cobra.Command, args []string) error {
+		u, err := config.Load(args[0], a.config)
+		if err != nil {
+			return err
+		}
+		return work(command.Context(), u, args[1:])
+	}
+	return command
+}
+
+func (a *app) engineURL() string { return cmp.Or(a.engine, os.Getenv("IDUNIFY_ENGINE"), defaultEngine) }
+
+func (a *app) dataDir(u *config.Unification) string { return cmp.Or(a.data, filepath.Dir(u.Path)) }
+
+type access bool
+
+const (
+	readOnly  access = true
+	readWrite access = false
+)
+
+func (a *app) withEngine(ctx context.Context, mode access, work func(*engine.Engine) error) error {
+	options := a.connection
+	options.Password, options.Token, options.ReadOnly = os.Getenv("IDUNIFY_PASSWORD"), os.Getenv("IDUNIFY_TOKEN"), bool(mode)
+	return withOpen(ctx, a.engineURL(), options, work)
+}
+
+// withFiles opens a DuckDB that stores nothing, to read source files.
+func (a *app) withFiles(ctx context.Context, work func(*engine.Engine) error) error {
+	return withOpen(ctx, "duckdb::memory:", engine.Options{}, work)
+}
+
+func withOpen(ctx context.Context, url string, options engine.Options, work func(*engine.Engine) error) error {
+	e, err := engine.Open(ctx, url, options)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(e), e.Close())
+}
+
+func (a *app) warn(warnings ...diag.Problem) {
+	for _, warning := range warnings {
+		fmt.Fprintln(a.stderr, "warning:", warning.Brief())
+	}
+}
+
+func printJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// commandLine words another command on the same config and schema, ready to be pasted.
+func (a *app) commandLine(name string, u *config.Unification, args ...string) string {
+	words := append([]string{"idunify", name, u.Path}, args...)
+	for _, flag := range [][2]string{{"--engine", a.engine}, {"--schema", a.schema}, {"--params", a.config.ParamsFile}, {"--task", a.config.Task}, {"--ca-file", a.connection.CAFile}} {
+		if flag[1] != "" {
+			words = append(words, flag[:]...)
+		}
+	}
+	for _, pair := range (assignments{&a.config.Params}).pairs() {
+		words = append(words, "--param", pair)
+	}
+	return diag.Printable(shellescape.QuoteCommand(words))
+}
+
+// printableLines keeps an engine's message, which may quote data, from acting on the terminal.
+func printableLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = diag.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// writeFile replaces a file only once all of it is written.
+func writeFile(path string, write func(w io.Writer) error) error {
+	return replaceFile(path, func(partial string) error {
+		file, err := os.Create(partial)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(file), file.Close())
+	})
+}
+
+func replaceFile(path string, write func(partial string) error) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return write(path) // a pipe or a device
+	}
+	partial := fmt.Sprintf("%s.%d.partial", path, os.Getpid())
+	defer os.Remove(partial)
+	if err := write(partial); err != nil {
+		return err
+	}
+	return os.Rename(partial, path)
+}

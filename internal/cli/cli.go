@@ -1,0 +1,91 @@
+// Package cli is the idunify command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/engine"
+)
+
+// The exit statuses.
+const (
+	exitOK = iota
+	exitFailed
+	exitWrongCall
+	exitLocked
+)
+
+// errQuiet fails a command that has already said all there is to say.
+var errQuiet = errors.New("failed")
+
+// Run runs a command line, and returns its exit status.
+func Run(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// The first signal cancels the work. Stopping then lets a second one kill the process.
+	context.AfterFunc(ctx, stop)
+
+	app := &app{stdout: stdout, stderr: stderr}
+	root := app.rootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteContextC(ctx)
+	_, wrong := errors.AsType[diag.Problems](err)
+	_, locked := errors.AsType[*engine.BusyError](err)
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errQuiet):
+		return exitFailed
+	case !app.started:
+		fmt.Fprintf(stderr, "idunify: %v\nSee `%s --help`.\n", err, command.CommandPath())
+		return exitWrongCall
+	case wrong:
+		fmt.Fprintln(stderr, err)
+		return exitWrongCall
+	}
+	fmt.Fprintln(stderr, "idunify:", printableLines(err.Error()))
+	if locked {
+		return exitLocked
+	}
+	return exitFailed
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "idunify",
+		Short: "Turn cookies, emails and member numbers into one id for each person",
+		Long: "idunify compiles an ID Unification config to SQL, and runs it on Trino, Presto or embedded DuckDB.\n\n" +
+			"Exit status: 0 success, 2 a wrong call or config, 3 another run holds the lock, 1 anything else.",
+		Example:       "  idunify init\n  idunify run unify.yml\n  idunify export unify.yml people",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	a.addCommonFlags(root.PersistentFlags())
+	cobra.EnableCommandSorting = false
+	root.AddCommand(
+		a.initCommand(), a.validateCommand(), a.planCommand(), a.compileCommand(), a.diffCommand(),
+		a.runCommand(), a.statusCommand(), a.unlockCommand(), a.loadCommand(), a.exportCommand(),
+		a.versionCommand(),
+	)
+	for _, command := range root.Commands() {
+		work := command.RunE
+		command.RunE = func(command *cobra.Command, args []string) error {
+			a.started = true
+			return work(command, args)
+		}
+		completeChoices(command)
+	}
+	return root
+}

@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/idunify/idunify/dialect"
+	"github.com/idunify/idunify/golden"
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/planner"
+)
+
+// planFlags are the choices that run and compile share. Those that are given win over a workflow's.
+type planFlags struct {
+	flags     *pflag.FlagSet
+	options   planner.Options
+	algorithm string
+}
+
+func addPlanFlags(flags *pflag.FlagSet) *planFlags {
+	p := &planFlags{flags: flags, algorithm: "fast"}
+	flags.Var(newChoice(&p.algorithm, "fast", "classic"), "algorithm", "how groups are found; classic is the vendor's loop")
+	flags.BoolVar(&p.options.KeepDebugTables, "keep-debug-tables", false, "publish the graph after each loop")
+	flags.BoolVar(&p.options.AppendOnly, "append-only", false, "in an incremental run, don't look for late rows or update earlier enriched rows")
+	flags.Var(stages{&p.options.Skip}, "skip", "stages to turn off: canonical_ids,persistent_ids,enrichments,master_tables")
+	return p
+}
+
+func (p *planFlags) resolve(a *app, u *config.Unification) planner.Options {
+	options := p.options
+	options.Classic, options.Buckets, options.Location = p.algorithm == "classic", a.buckets, a.location
+	if !p.flags.Changed("keep-debug-tables") {
+		options.KeepDebugTables = u.Workflow.KeepDebugTables
+	}
+	if !p.flags.Changed("skip") {
+		options.Skip = u.Workflow.Skip
+	}
+	return options
+}
+
+// scriptFlags say which script to compile.
+type scriptFlags struct {
+	*planFlags
+	dialect                  string
+	incremental, fullRefresh bool
+}
+
+func addScriptFlags(command *cobra.Command) *scriptFlags {
+	flags := command.Flags()
+	s := &scriptFlags{planFlags: addPlanFlags(flags)}
+	flags.Var(newChoice(&s.dialect, "trino", "presto", "duckdb"), "dialect", "the engine to compile for (default: that of --engine, else trino)")
+	flags.BoolVar(&s.incremental, "incremental", false, "compile the incremental run")
+	flags.BoolVar(&s.fullRefresh, "full-refresh", false, "compile the full run, which is the default")
+	flags.Var(atLeast{&s.options.Loops, 1}, "loops", "loops to emit (default: the config's merge_iterations)")
+	return s
+}
+
+func (a *app) script(ctx context.Context, u *config.Unification, flags *scriptFlags) (plan.Script, error) {
+	const maxLoops = 1000
+	input := planner.Input{Config: u, Schema: layout.Schema{Name: diag.Fold(cmp.Or(a.schema, u.Schema()))}, Options: flags.resolve(a, u)}
+	if input.Loops > maxLoops {
+		return plan.Script{}, diag.Errorf("--loops may be at most %d", maxLoops)
+	}
+	if flags.incremental && flags.fullRefresh {
+		return plan.Script{}, diag.Errorf("--incremental and --full-refresh ask for different scripts; pass one")
+	}
+	if input.Incremental = flags.incremental; !a.now.IsZero() {
+		input.Now = new(a.now.Unix())
+	}
+	var err error
+	if input.Target, err = dialect.New(flags.dialect, a.connection.Connector); err != nil {
+		return plan.Script{}, err
+	}
+	a.warn(u.Warnings...)
+	if err := a.learnTypes(ctx, &input, flags.dialect != ""); err != nil {
+		return plan.Script{}, err
+	}
+	return planner.Script(input)
+}
+
+func (a *app) planCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "plan CONFIG", Short: "Print the tasks of a run, and their order",
+		Example: "  idunify plan unify.yml\n  idunify plan unify.yml --format dot | dot -Tsvg > plan.svg",
+	}
+	flags, format := addScriptFlags(command), "text"
+	command.Flags().Var(newChoice(&format, "text", "json", "dot", "mermaid"), "format", "how to print them")
+	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
+		script, err := a.script(ctx, u, flags)
+		if err != nil {
+			return err
+		}
+		if a.json {
+			format = "json"
+		}
+		render := map[string]func() string{"text": script.Text, "json": script.JSON, "dot": script.DOT, "mermaid": script.Mermaid}[format]
+		_, err = io.WriteString(a.stdout, render())
+		return err
+	})
+}
+
+func (a *app) compileCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "compile CONFIG", Short: "Print a run as one SQL script",
+		Long:    "Print a run as one SQL script. It needs no engine; with --engine or --data it is compiled for the real column types.",
+		Example: "  idunify compile unify.yml > unify.sql\n  idunify compile unify.yml --connector iceberg --out sql/",
+	}
+	flags := addScriptFlags(command)
+	out := command.Flags().String("out", "", "write a numbered file for each task into `DIR`")
+	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
+		script, err := a.script(ctx, u, flags)
+		switch {
+		case err != nil:
+			return err
+		case *out != "":
+			return a.writeScript(*out, script)
+		}
+		_, err = io.WriteString(a.stdout, script.SQL())
+		return err
+	})
+}
+
+func (a *app) writeScript(dir string, script plan.Script) error {
+	if err := golden.Update(dir, script.Files()); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "Wrote %d files to %s.\n", len(script.Tasks), dir)
+	return nil
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "diff CONFIG DIR", Short: "Compare the compiled SQL with golden files", Args: arguments(2, 2),
+		Long:    "Compile, and print a unified diff against the golden files in DIR. The exit status is 1 if they differ.",
+		Example: "  idunify diff unify.yml golden/ --update\n  idunify diff unify.yml golden/",
+	}
+	flags := addScriptFlags(command)
+	update := command.Flags().Bool("update", false, "rewrite the golden files")
+	return a.configCommand(command, func(ctx context.Context, u *config.Unification, rest []string) error {
+		script, err := a.script(ctx, u, flags)
+		switch {
+		case err != nil:
+			return err
+		case *update:
+			return a.writeScript(rest[0], script)
+		}
+		diff, err := golden.Diff(rest[0], script.Files())
+		if err != nil || diff == "" {
+			return err
+		}
+		fmt.Fprint(a.stdout, diff)
+		fmt.Fprintf(a.stderr, "The SQL differs from %s. If the change is wanted, run this again with --update.\n", rest[0])
+		return errQuiet
+	})
+}

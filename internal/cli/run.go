@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/run"
+)
+
+// runFlags are the flags that decide what the next run does, which status takes too.
+type runFlags struct {
+	*planFlags
+	run run.Options
+}
+
+func addRunFlags(command *cobra.Command) *runFlags {
+	flags := command.Flags()
+	r := &runFlags{addPlanFlags(flags), run.Defaults()}
+	flags.BoolVar(&r.run.FullRefresh, "full-refresh", false, "read all rows, even if an incremental run would do")
+	flags.Var(atLeast{&r.run.FullRefreshDays, 0}, "full-refresh-days", "run in full when the last full run is this many UTC days old; 0 is never")
+	return r
+}
+
+func (r *runFlags) resolve(a *app, u *config.Unification) run.Options {
+	options := r.run
+	options.Options = r.planFlags.resolve(a, u)
+	options.Schema, options.Data, options.Now, options.Parallel = a.schema, a.data, a.now, a.parallel
+	if !r.flags.Changed("full-refresh") {
+		options.FullRefresh = u.Workflow.FullRefresh
+	}
+	return options
+}
+
+func (a *app) runCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "run CONFIG", Short: "Build and publish the unified ids",
+		Long: "Build the ids, the enriched tables and the master tables, and publish them once all are built.\n" +
+			"Secrets come from IDUNIFY_PASSWORD or IDUNIFY_TOKEN.",
+		Example: "  idunify run unify.yml\n  idunify run unify.yml --engine trino://me@trino.example:443/hive --max-group-size 1000 --json",
+	}
+	r, flags, maxGroupSize := addRunFlags(command), command.Flags(), 0
+	flags.Var(atLeast{&r.run.MaxLoops, 1}, "max-loops", "fail if the graph has not converged after this many loops")
+	flags.Var(atLeast{&r.run.Retries, 0}, "retries", "further tries after a passing failure, such as a lost worker")
+	flags.DurationVar(&r.run.LockTimeout, "lock-timeout", r.run.LockTimeout, "take over a lock that has had no heartbeat for this long")
+	flags.BoolVar(&r.run.DryRun, "dry-run", false, "build and print what would change, but publish nothing")
+	flags.Var(atLeast{&maxGroupSize, 1}, "max-group-size", "fail if a group has more key values than this")
+	flags.Var(percent{&r.run.MaxChanged}, "max-changed", "fail if more than this share of the previous ids changes")
+
+	summary := run.NewSummary()
+	a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
+		options := r.resolve(a, u)
+		if options.LockTimeout <= 0 {
+			return diag.Errorf("--lock-timeout must be more than 0")
+		}
+		options.MaxGroupSize = int64(maxGroupSize)
+		options.ExplainCommand = func(id, key, value string) string { return a.commandLine("explain", u, key+"="+value, "--id", id) }
+		return a.withEngine(ctx, readWrite, func(e *engine.Engine) (err error) {
+			progress := newProgress(a.stderr)
+			options.Observe = progress.observe
+			summary, err = run.Run(ctx, e, u, options)
+			if progress.close(); err == nil && !a.json {
+				a.printSummary(u, summary)
+			}
+			return err
+		})
+	})
+	work := command.RunE
+	command.RunE = func(command *cobra.Command, args []string) error {
+		err := work(command, args)
+		if summary.Fail(err); a.json {
+			return errors.Join(err, printJSON(a.stdout, summary))
+		}
+		return err
+	}
+	return command
+}
+
+func count(n int64, noun string) string {
+	return humanize.Comma(n) + " " + english.PluralWord(int(min(n, 2)), noun, "")
+}
+
+func describeChanges(result layout.IDResult) string {
+	var parts []string
+	for _, kind := range slices.Sorted(maps.Keys(result.Changed)) {
+		parts = append(parts, fmt.Sprintf("%s %s", kind, humanize.Comma(result.Changed[kind])))
+	}
+	if parts == nil {
+		return "no earlier id changed"
+	}
+	return "earlier ids changed: " + strings.Join(parts, ", ")
+}
+
+func (a *app) printSummary(u *config.Unification, summary *run.Summary) {
+	took := time.Duration(summary.Seconds * float64(time.Second)).Round(100 * time.Millisecond)
+	if summary.Published {
+		fmt.Fprintf(a.stdout, "Published %s in %v (%s run: %s).\n", diag.Printable(summary.Schema), took, summary.Mode, summary.Reason)
+	} else {
+		fmt.Fprintf(a.stdout, "Dry run: built in %v (%s run: %s). Nothing was published.\n", took, summary.Mode, summary.Reason)
+	}
+	for _, id := range u.IDs {
+		if result, built := summary.IDs[id.Name]; built {
+			fmt.Fprintf(a.stdout, "  %s: %s from %s in %s; the largest has %s; %s.\n", id.Name, count(result.Count, "id"),
+				count(result.KeyValues, "key value"), count(int64(result.Loops), "loop"), humanize.Comma(result.LargestGroup), describeChanges(result))
+		}
+	}
+	if !summary.Published {
+		return
+	}
+	table := u.IDs[0].Output(config.Lookup)
+	if len(u.Masters) > 0 {
+		table = u.Masters[0].Name
+	}
+	fmt.Fprintf(a.stdout, "Next:\n  %s\n  %s\n", a.commandLine("export", u, table), a.commandLine("report", u, "--out", "report.html"))
+}

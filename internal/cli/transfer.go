@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/run"
+	"github.com/idunify/idunify/internal/transfer"
+)
+
+func (a *app) loadCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "load CONFIG", Short: "Create the source tables on an engine from files",
+		Long:    "Create the source tables on --engine from the files in --data, to try a config on a cluster.",
+		Example: "  idunify load unify.yml --data . --engine trino://me@localhost:8080/hive",
+	}
+	replace := command.Flags().Bool("replace", false, "overwrite tables that exist")
+	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
+		return a.withFiles(ctx, func(files *engine.Engine) error {
+			return a.withEngine(ctx, readWrite, func(target *engine.Engine) error {
+				if target.Embedded {
+					files = target
+				}
+				return transfer.Loader{
+					Files: files, Target: target, Dir: a.dataDir(u), Replace: *replace,
+					Warn: func(warning diag.Problem) { a.warn(warning) },
+					Done: func(table string, rows int64) {
+						fmt.Fprintf(a.stdout, "Loaded %s: %s.\n", diag.Printable(table), count(rows, "row"))
+					},
+				}.Load(ctx, u)
+			})
+		})
+	})
+}
+
+type exportFlags struct {
+	out, format string
+	spreadsheet bool
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "export CONFIG [TABLE...]", Short: "Print an output table, or write output tables to files", Args: arguments(1, -1),
+		Example: "  idunify export unify.yml people\n  idunify export unify.yml --out results/ --format jsonl",
+	}
+	flags := exportFlags{format: "csv"}
+	command.Flags().StringVar(&flags.out, "out", "", "write <table>.<format> into `DIR`, for all output tables unless some are named")
+	command.Flags().Var(newChoice(&flags.format, "csv", "jsonl", "parquet"), "format", "parquet needs DuckDB and --out")
+	command.Flags().BoolVar(&flags.spreadsheet, "spreadsheet", false, "for csv: keep a cell that starts like a formula as text")
+	return a.configCommand(command, func(ctx context.Context, u *config.Unification, names []string) error {
+		switch {
+		case flags.out == "" && len(names) != 1:
+			return diag.Errorf("name one table to print, or pass --out DIR; %s", diag.Suggest("", u.Outputs()))
+		case flags.out == "" && flags.format == "parquet":
+			return diag.Errorf("--format parquet writes files; pass --out DIR")
+		case flags.spreadsheet && flags.format != "csv":
+			return diag.Errorf("--spreadsheet goes with --format csv")
+		}
+		return a.withEngine(ctx, readOnly, func(e *engine.Engine) error { return a.export(ctx, e, u, names, flags) })
+	})
+}
+
+func (a *app) export(ctx context.Context, e *engine.Engine, u *config.Unification, names []string, flags exportFlags) error {
+	if flags.format == "parquet" && !e.Embedded {
+		return diag.Errorf("--format parquet needs DuckDB; from a server, export csv or jsonl")
+	}
+	schema := run.OutputSchema(e, u, a.schema)
+	listing, err := e.Tables(ctx, schema, func(string) bool { return false })
+	if err != nil {
+		return err
+	}
+	if names, err = a.exportable(u, names, listing); err != nil {
+		return err
+	}
+	columns, err := e.Columns(ctx, schema, names)
+	if flags.out != "" {
+		err = errors.Join(err, os.MkdirAll(flags.out, 0o777))
+	}
+	for _, name := range names {
+		if err != nil {
+			break
+		}
+		table := transfer.Table{Engine: e, SQL: schema.Table(name), Columns: columns[name]}
+		write := func(w io.Writer) error {
+			if flags.format == "jsonl" {
+				return table.WriteJSONLines(ctx, w)
+			}
+			return table.WriteCSV(ctx, w, flags.spreadsheet)
+		}
+		switch path := filepath.Join(flags.out, name+"."+flags.format); {
+		case flags.out == "":
+			return write(a.stdout)
+		case flags.format == "parquet":
+			err = replaceFile(path, func(partial string) error { return table.WriteParquet(ctx, partial) })
+		default:
+			err = writeFile(path, write)
+		}
+	}
+	if err == nil {
+		fmt.Fprintf(a.stderr, "Wrote %s to %s.\n", count(int64(len(names)), "file"), flags.out)
+	}
+	return err
+}
+
+// exportable checks the names, or with none returns all output tables that exist.
+func (a *app) exportable(u *config.Unification, names []string, listing map[string]string) ([]string, error) {
+	outputs := u.Outputs()
+	var published []string
+	for name := range listing {
+		if slices.Contains(outputs, name) || slices.ContainsFunc(u.IDs, func(id *config.ID) bool { return id.IsLoopTable(name) }) {
+			published = append(published, name)
+		}
+	}
+	slices.Sort(published)
+	for i, name := range names {
+		switch names[i] = diag.Fold(name); {
+		case slices.Contains(published, names[i]):
+		case slices.Contains(outputs, names[i]):
+			return nil, a.notRunYet(u, name)
+		default:
+			return nil, diag.Errorf("%q is not an output table; %s", name, diag.Suggest(name, outputs))
+		}
+	}
+	switch {
+	case published == nil:
+		return nil, a.notRunYet(u, outputs[0])
+	case len(names) == 0:
+		return published, nil
+	}
+	return names, nil
+}
+
+func (a *app) notRunYet(u *config.Unification, table string) error {
+	return fmt.Errorf("there is no table %s yet; run first: %s", table, a.commandLine("run", u))
+}

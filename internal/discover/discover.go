@@ -1,0 +1,108 @@
+// Package discover finds a config's sources on an engine or in files, and checks their columns.
+package discover
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/source"
+	"github.com/idunify/idunify/internal/sourcefile"
+)
+
+// Found is what was learnt of the sources.
+type Found struct {
+	Tables source.Tables
+	// Views are the statements that present files as tables.
+	Views    []string
+	Warnings diag.Problems
+}
+
+// Sources looks up the tables that some id has. An embedded engine looks in the folder first.
+// A missing table or a wrong column gives diag.Problems.
+func Sources(ctx context.Context, e *engine.Engine, u *config.Unification, dir string) (Found, error) {
+	found := Found{Tables: source.Tables{}}
+	var problems diag.Problems
+	schemas := map[layout.Schema][]*config.Table{}
+	for _, table := range u.Tables {
+		var view *sourcefile.View
+		var err error
+		if e.Embedded {
+			view, err = sourcefile.Open(ctx, e, dir, u, table)
+		}
+		var bad diag.Problems
+		switch {
+		case errors.As(err, &bad):
+			problems.Append(bad...)
+		case err != nil:
+			return Found{}, err
+		case view != nil:
+			found.Tables[table], found.Views = view.Table, append(found.Views, view.Definition)
+			found.Warnings.Append(view.Warnings...)
+		default:
+			schema := layout.Schema{Catalog: cmp.Or(table.Catalog, e.Catalog), Name: table.Database}
+			if e.Embedded {
+				schema.Catalog = e.Catalog
+			}
+			schemas[schema] = append(schemas[schema], table)
+		}
+	}
+	for schema, tables := range schemas {
+		missing, err := lookUp(ctx, e, schema, tables, found.Tables)
+		if err != nil {
+			return Found{}, err
+		}
+		for _, table := range missing {
+			problems.Add(table.At, missingFix(ctx, e, schema, table, dir), "there is no source table %s.%s", table.Database, table.Name)
+		}
+	}
+	if found.Views != nil {
+		found.Views = append([]string{e.SQL.Render("utc session", nil)}, found.Views...)
+	}
+	warnings, wrong := found.Tables.Check(u, e.Target)
+	found.Warnings.Append(warnings...)
+	problems.Append(wrong...)
+	return found, problems.Err()
+}
+
+// lookUp adds the tables of one schema to found, and returns those that are missing.
+func lookUp(ctx context.Context, e *engine.Engine, schema layout.Schema, tables []*config.Table, found source.Tables) ([]*config.Table, error) {
+	if schema.Catalog != e.Catalog {
+		if exists, err := e.HasCatalog(ctx, schema.Catalog); !exists {
+			return tables, err
+		}
+	}
+	var names []string
+	for _, table := range tables {
+		names = append(names, table.Name)
+	}
+	columns, err := e.Columns(ctx, schema, names)
+	var missing []*config.Table
+	for _, table := range tables {
+		if own := columns[strings.ToLower(table.Name)]; own != nil {
+			found[table] = source.Table{Catalog: schema.Catalog, Schema: schema.Name, Name: table.Name, Columns: own}
+		} else {
+			missing = append(missing, table)
+		}
+	}
+	return missing, err
+}
+
+func missingFix(ctx context.Context, e *engine.Engine, schema layout.Schema, table *config.Table, dir string) string {
+	others, _ := e.Tables(ctx, schema, func(string) bool { return false }) // the hint is optional
+	if similar, ok := diag.Closest(table.Name, slices.Sorted(maps.Keys(others))); ok {
+		return fmt.Sprintf("did you mean %q?", similar)
+	}
+	if e.Embedded {
+		return fmt.Sprintf("put %s.csv (or .tsv, .jsonl, .parquet) in %s, or name its folder with --data", table.Name, dir)
+	}
+	return fmt.Sprintf("check the name and your access to catalog %q, or create it with `idunify load`", schema.Catalog)
+}

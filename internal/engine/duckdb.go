@@ -1,0 +1,150 @@
+//go:build cgo
+
+package engine
+
+import (
+	"context"
+	"database/sql"
+	sqldriver "database/sql/driver"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/duckdb/duckdb-go/v2"
+
+	"github.com/idunify/idunify/dialect"
+	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/javaregexp"
+	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/templates"
+)
+
+// HasDuckDB says whether this build embeds DuckDB.
+const HasDuckDB = true
+
+const inMemory = ":memory:"
+
+// embedded sends statements to DuckDB.
+type embedded struct {
+	// created is the file that opening made. It is removed again if nothing was ever put into it.
+	created string
+}
+
+var lockHolder = regexp.MustCompile(`(?s)lock is held in (.*?\(PID \d+\))|already open in\s+(.*?\(PID \d+\))`)
+
+func openDuckDB(ctx context.Context, path string, options Options) (*Engine, error) {
+	target, err := dialect.New("duckdb", options.Connector)
+	if err != nil {
+		return nil, err
+	}
+	if len(options.Session) > 0 {
+		return nil, diag.Errorf("--session sets a server's properties, and DuckDB has none")
+	}
+	settings := url.Values{"autoinstall_known_extensions": {"false"}, "autoload_known_extensions": {"false"}}
+	var driver embedded
+	_, err = os.Stat(path)
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case path == inMemory:
+	case missing && options.ReadOnly:
+		path = inMemory // it reads as an empty database
+	case missing:
+		driver.created = path
+	case options.ReadOnly:
+		settings.Set("access_mode", "read_only")
+	}
+	connector, err := duckdb.NewConnector(path+"?"+settings.Encode(), nil)
+	if err != nil {
+		if holder := lockHolder.FindStringSubmatch(err.Error()); holder != nil {
+			return nil, &BusyError{Holder: fmt.Sprintf("%s%s has %s open", holder[1], holder[2], path)}
+		}
+		return nil, fmt.Errorf("can't open %s: %w", path, err)
+	}
+	e := &Engine{Target: target, SQL: templates.For(target), Embedded: true, db: sql.OpenDB(connector), driver: driver}
+	if e.Database, _ = filepath.Abs(path); path == inMemory {
+		e.Database = fmt.Sprintf("%p", e)
+	}
+	if err := e.configure(ctx, options); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
+}
+
+func (e *Engine) configure(ctx context.Context, options Options) error {
+	if options.MemoryLimit != "" {
+		if err := e.Exec(ctx, SQL(e.SQL.Render("memory limit", options.MemoryLimit))); err != nil {
+			return diag.Errorf("--memory-limit %q is not a size such as 4GB: %v", options.MemoryLimit, err)
+		}
+	}
+	for _, statement := range []string{e.SQL.Render("embedded settings", nil), e.SQL.Render("attach scratch", layout.MemoryCatalog)} {
+		if err := e.Exec(ctx, SQL(statement)); err != nil {
+			return err
+		}
+	}
+	connection, err := e.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer connection.Close()
+	// A second Engine on the same file shares the first one's functions.
+	if err := duckdb.RegisterScalarUDF(connection, javaregexp.FunctionName, &regexpFunction{}); err != nil {
+		if _, missing := connection.ExecContext(ctx, e.SQL.Render("try function", javaregexp.FunctionName)); missing != nil {
+			return err
+		}
+	}
+	e.Catalog, err = Value[string](ctx, e, SQL(e.SQL.Render("current catalog", nil)))
+	return err
+}
+
+func (embedded) send(_ Statement, do func(args ...any) error) error {
+	if err := do(); err != nil {
+		return &Error{Message: strings.TrimPrefix(firstLines(err.Error()), "Invalid Input Error: ")}
+	}
+	return nil
+}
+
+func (d embedded) close(e *Engine) error {
+	if d.created != "" {
+		if tables, err := Value[int64](context.Background(), e, SQL(e.SQL.Render("count stored", nil))); err == nil && tables == 0 {
+			// While the file is still locked, so that no other run has begun to use it. Windows refuses, and keeps it.
+			_ = os.Remove(d.created)
+			_ = os.Remove(d.created + ".wal")
+		}
+	}
+	return e.db.Close()
+}
+
+// firstLines keeps the part of a message that names the cause, without the SQL that the engine repeats.
+func firstLines(message string) string {
+	message, _, _ = strings.Cut(message, "\n\nLINE ")
+	return strings.TrimSpace(message)
+}
+
+// regexpFunction matches the patterns that RE2 can't express.
+type regexpFunction struct{ matchers sync.Map }
+
+func (*regexpFunction) Config() duckdb.ScalarFuncConfig {
+	text, _ := duckdb.NewTypeInfo(duckdb.TYPE_VARCHAR) // plain types can't fail
+	boolean, _ := duckdb.NewTypeInfo(duckdb.TYPE_BOOLEAN)
+	return duckdb.ScalarFuncConfig{InputTypeInfos: []duckdb.TypeInfo{text, text}, ResultTypeInfo: boolean}
+}
+
+func (f *regexpFunction) Executor() duckdb.ScalarFuncExecutor {
+	return duckdb.ScalarFuncExecutor{RowExecutor: func(values []sqldriver.Value) (any, error) {
+		text, pattern := values[0].(string), values[1].(string)
+		matcher, known := f.matchers.Load(pattern)
+		if !known {
+			var err error
+			if matcher, err = javaregexp.NewMatcher(pattern); err != nil {
+				return nil, err
+			}
+			f.matchers.Store(pattern, matcher)
+		}
+		return matcher.(javaregexp.Matcher).Find(text)
+	}}
+}

@@ -1,0 +1,195 @@
+// Package engine connects to Trino, Presto or DuckDB. Every statement that idunify sends goes through an Engine.
+package engine
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/idunify/idunify/dialect"
+	"github.com/idunify/idunify/templates"
+)
+
+// Engine is an open connection. It may be used from several goroutines.
+type Engine struct {
+	Target  dialect.Target
+	SQL     templates.Set
+	Catalog string
+	// Embedded says that the engine runs in this process: it reads files, and ends when the process does.
+	Embedded bool
+	// Database tells embedded databases apart within this process.
+	Database string
+	// Intercept, if set, stands between each statement and the engine. Tests inject faults with it.
+	Intercept func(statement Statement, send func() error) error
+
+	db     *sql.DB
+	driver driver
+}
+
+// driver is what differs between the embedded engine and a server.
+type driver interface {
+	// send runs do with the arguments that carry a statement's tags, and explains its error.
+	send(statement Statement, do func(args ...any) error) error
+	close(e *Engine) error
+}
+
+// Statement is SQL with what the engine should know about it.
+type Statement struct {
+	// SQL is one statement, or several that run as a transaction.
+	SQL []string
+	// Tag names the run and the task in the server's own list of queries.
+	Tag string
+	// Scratch says that what the statement writes is short-lived.
+	Scratch bool
+	// Progress is called with the engine's own percentage, where it has one.
+	Progress func(percent float64)
+}
+
+// SQL makes a Statement without a tag.
+func SQL(sql string) Statement { return Statement{SQL: []string{sql}} }
+
+// Error is a statement's failure, in the engine's words.
+type Error struct {
+	Message, QueryID string
+	// Passing says that the same statement may well succeed later.
+	Passing bool
+}
+
+func (e *Error) Error() string {
+	if e.QueryID == "" {
+		return e.Message
+	}
+	return fmt.Sprintf("%s (query %s)", e.Message, e.QueryID)
+}
+
+// IsPassing reports whether an error is worth another try.
+func IsPassing(err error) bool {
+	var failure *Error
+	return errors.As(err, &failure) && failure.Passing
+}
+
+// aboutData matches the engines' words for a table whose columns or files are not what a query expects.
+var aboutData = regexp.MustCompile(`^(COLUMN_NOT_FOUND|TYPE_MISMATCH|FUNCTION_NOT_FOUND|SYNTAX_ERROR|HIVE_BAD_DATA|HIVE_FILE_NOT_FOUND|` +
+	`HIVE_CANNOT_OPEN_SPLIT|ICEBERG_BAD_DATA|Binder Error|Conversion Error|sql: Scan error)`)
+
+// IsAboutData reports whether a query failed for what its table holds, rather than for the engine or for permissions.
+func IsAboutData(err error) bool { return aboutData.MatchString(err.Error()) }
+
+// BusyError says that another run holds the lock.
+type BusyError struct{ Holder string }
+
+func (e *BusyError) Error() string { return "another run holds the lock: " + e.Holder }
+
+// Open connects to the engine at a URL.
+func Open(ctx context.Context, url string, options Options) (*Engine, error) {
+	address, err := ParseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	if address.Dialect == "duckdb" {
+		return openDuckDB(ctx, address.Path, options)
+	}
+	return openServer(ctx, address, options)
+}
+
+// Close ends the connection.
+func (e *Engine) Close() error { return e.driver.close(e) }
+
+func (e *Engine) send(ctx context.Context, statement Statement, do func(args ...any) error) error {
+	send := func() error { return e.driver.send(statement, do) }
+	var err error
+	if e.Intercept != nil {
+		err = e.Intercept(statement, send)
+	} else {
+		err = send()
+	}
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// Exec runs a statement to its end.
+func (e *Engine) Exec(ctx context.Context, statement Statement) error {
+	return e.send(ctx, statement, func(args ...any) error {
+		if len(statement.SQL) == 1 {
+			_, err := e.db.ExecContext(ctx, statement.SQL[0], args...)
+			return err
+		}
+		transaction, err := e.db.BeginTx(ctx, nil)
+		if err != nil {
+			return err
+		}
+		for _, sql := range statement.SQL {
+			if _, err := transaction.ExecContext(ctx, sql); err != nil {
+				_ = transaction.Rollback() // the first error is the one that explains
+				return err
+			}
+		}
+		return transaction.Commit()
+	})
+}
+
+// Row reads the current row's cells into pointers.
+type Row interface {
+	Scan(cells ...any) error
+	Columns() ([]string, error)
+}
+
+// Each streams a query's rows.
+func (e *Engine) Each(ctx context.Context, query Statement, visit func(Row) error) error {
+	return e.each(ctx, query, func() {}, visit)
+}
+
+func (e *Engine) each(ctx context.Context, query Statement, start func(), visit func(Row) error) error {
+	var visitErr error
+	err := e.send(ctx, query, func(args ...any) error {
+		rows, err := e.db.QueryContext(ctx, query.SQL[0], args...)
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		for start(); visitErr == nil && rows.Next(); {
+			visitErr = visit(rows)
+		}
+		return rows.Err()
+	})
+	if visitErr != nil {
+		return visitErr
+	}
+	return err
+}
+
+// Collect returns a query's rows. The function gives the fields that a row's cells go into, in order.
+func Collect[T any](ctx context.Context, e *Engine, query Statement, fields func(*T) []any) ([]T, error) {
+	var all []T
+	err := e.each(ctx, query, func() { all = nil }, func(row Row) error {
+		var item T
+		err := row.Scan(fields(&item)...)
+		all = append(all, item)
+		return err
+	})
+	return all, err
+}
+
+// Value returns the first cell of a query's first row, or the zero value if it has none.
+func Value[T any](ctx context.Context, e *Engine, query Statement) (T, error) {
+	values, err := Collect(ctx, e, query, func(value *sql.Null[T]) []any { return []any{value} })
+	values = append(values, sql.Null[T]{})
+	return values[0].V, err
+}
+
+// Texts reads all cells of a row as text.
+func Texts(row Row) ([]sql.NullString, error) {
+	names, err := row.Columns()
+	if err != nil {
+		return nil, err
+	}
+	cells, pointers := make([]sql.NullString, len(names)), make([]any, len(names))
+	for i := range cells {
+		pointers[i] = &cells[i]
+	}
+	return cells, row.Scan(pointers...)
+}

@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/trinodb/trino-go-client/trino"
+
+	"github.com/idunify/idunify/dialect"
+	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/templates"
+)
+
+const (
+	reachTimeout   = 8 * time.Second
+	requestRetries = 30 * time.Second
+	// noQueryTimeout replaces the client's ten hours: the server has limits of its own.
+	noQueryTimeout = 365 * 24 * time.Hour
+)
+
+func openServer(ctx context.Context, address Address, options Options) (*Engine, error) {
+	secret := options.Password != "" || options.Token != "" || options.Kerberos.enabled() || options.ClientCert != ""
+	switch {
+	case secret && address.noTLS:
+		return nil, diag.Errorf("credentials are never sent over plain HTTP; remove tls=false from the engine URL, or unset them")
+	case options.Password != "" && options.Token != "":
+		return nil, diag.Errorf("IDUNIFY_PASSWORD and IDUNIFY_TOKEN are both set; keep one")
+	case options.MemoryLimit != "":
+		return nil, diag.Errorf("--memory-limit is for DuckDB; on a server, set a limit with --session")
+	}
+	address.TLS = address.TLS || secret || options.CAFile != ""
+	config, base, err := clientConfig(address, options)
+	if err != nil {
+		return nil, err
+	}
+	connector, err := trino.NewConnector(config)
+	server := &server{address: address, options: options, transport: config.HTTPClient}
+	if err != nil {
+		return nil, diag.Errorf("the connection settings are not valid: %s", server.redact(err.Error()))
+	}
+	if err := reach(ctx, config.HTTPClient, base); err != nil {
+		return nil, fmt.Errorf("can't reach %s at %s: %w", address.Dialect, address.hostPort(), err)
+	}
+	e := &Engine{Catalog: address.Catalog, db: sql.OpenDB(connector), driver: server}
+	if err := e.discover(ctx, server); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
+}
+
+// clientConfig also returns the server's URL without the user.
+func clientConfig(address Address, options Options) (*trino.Config, string, error) {
+	location := url.URL{Scheme: "http", Host: address.hostPort()}
+	if address.TLS {
+		location.Scheme = "https"
+	}
+	base := location.String()
+	if location.User = url.User(address.User); options.Password != "" {
+		location.User = url.UserPassword(address.User, options.Password)
+	}
+	files := trino.Config{ServerURI: base, SSLCertPath: options.CAFile, SSLClientCertPath: options.ClientCert}
+	if options.ClientCert != "" {
+		files.SSLClientKeyPath = cmp.Or(options.ClientKey, options.ClientCert)
+	}
+	tlsConfig, err := files.TLSConfig()
+	if err != nil {
+		return nil, "", diag.Errorf("can't use the TLS files: %v", err)
+	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.TLSClientConfig, transport.MaxIdleConnsPerHost = tlsConfig, 16
+	client := &http.Client{Transport: transport}
+	if address.Dialect == "presto" {
+		client.Transport = prestoProtocol{transport}
+	}
+	kerberos := options.Kerberos
+	return &trino.Config{
+		ServerURI: location.String(), Source: "idunify", Catalog: address.Catalog, TimeZone: "UTC",
+		SessionProperties: options.Session, AccessToken: options.Token, HTTPClient: client,
+		QueryTimeout: new(noQueryTimeout), RequestRetryTimeout: new(requestRetries),
+		KerberosEnabled: kerberos.enabled(), KerberosPrincipal: kerberos.Principal, KerberosRealm: kerberos.Realm,
+		KerberosKeytabPath: kerberos.Keytab, KerberosCredentialCachePath: kerberos.CredentialCache,
+		KerberosConfigPath: kerberos.Config, KerberosRemoteServiceName: kerberos.Service,
+	}, base, nil
+}
+
+// reach fails fast where the client would retry a wrong address for a long time. Any reply will do.
+func reach(ctx context.Context, client *http.Client, base string) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, reachTimeout, fmt.Errorf("no answer in %v", reachTimeout))
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, base+"/v1/info", nil)
+	if err != nil {
+		return err
+	}
+	direct := *client
+	direct.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	response, err := direct.Do(request)
+	var untrusted *tls.CertificateVerificationError
+	switch {
+	case err == nil:
+		return response.Body.Close()
+	case errors.As(err, &untrusted):
+		return fmt.Errorf("%w; if a private CA signed it, pass --ca-file", untrusted)
+	case errors.Is(err, http.ErrSchemeMismatch):
+		return errors.New("it speaks plain HTTP, and credentials are only sent over HTTPS")
+	}
+	return errors.Unwrap(err)
+}
+
+// discover asks the server what holds the catalog's tables.
+func (e *Engine) discover(ctx context.Context, server *server) error {
+	var err error
+	if e.Target, err = dialect.New(server.address.Dialect, server.options.Connector); err != nil {
+		return err
+	}
+	e.SQL = templates.For(e.Target)
+	catalogs, err := e.pairs(ctx, "catalogs", -1)
+	if err != nil {
+		return err
+	}
+	if _, exists := catalogs[e.Catalog]; !exists {
+		return diag.Errorf("the server has no catalog %q; %s", e.Catalog, diag.Suggest(e.Catalog, sortedKeys(catalogs)))
+	}
+	session, err := e.pairs(ctx, "session", 1)
+	if err != nil {
+		return err
+	}
+	has := func(property string) bool { _, ok := session[e.Catalog+"."+property]; return ok }
+	if server.options.Connector == "" {
+		// Presto doesn't name a catalog's connector, so its session properties tell.
+		connector := "plain"
+		if catalogs[e.Catalog] == "hive" || has("bucket_execution_enabled") {
+			connector = "hive"
+		} else if catalogs[e.Catalog] == "iceberg" {
+			connector = "iceberg"
+		}
+		if e.Target, err = dialect.New(server.address.Dialect, connector); err != nil {
+			return err
+		}
+	}
+	if digits, ok := map[string]int{"MICROSECONDS": 6, "NANOSECONDS": 9}[session[e.Catalog+".timestamp_precision"]]; ok {
+		e.Target.TimestampDigits = digits
+	}
+	e.SQL = templates.For(e.Target)
+	server.tune(session)
+	return nil
+}
+
+// pairs maps a query's first column to another; a negative position counts from the end.
+func (e *Engine) pairs(ctx context.Context, template string, position int) (map[string]string, error) {
+	values := map[string]string{}
+	err := e.Each(ctx, SQL(e.SQL.Render(template, nil)), func(row Row) error {
+		cells, err := Texts(row)
+		if err == nil {
+			values[cells[0].String] = cells[(position+len(cells))%len(cells)].String
+		}
+		return err
+	})
+	return values, err
+}
+
+func statusText(code int) string { return strconv.Itoa(code) + " " + http.StatusText(code) }

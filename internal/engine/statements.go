@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/trinodb/trino-go-client/trino"
+)
+
+// server sends statements to Trino or Presto.
+type server struct {
+	address   Address
+	options   Options
+	transport *http.Client
+	// scratchSession is the session header for a statement that writes a scratch table.
+	scratchSession string
+}
+
+// tune makes scratch tables cheap to write, through the properties that the catalog has and the user left alone.
+func (s *server) tune(available map[string]string) {
+	properties := map[string]string{}
+	maps.Copy(properties, s.options.Session)
+	for name, value := range map[string]string{
+		"collect_column_statistics_on_write": "false", "collect_extended_statistics_on_write": "false", "compression_codec": "SNAPPY",
+	} {
+		name = s.address.Catalog + "." + name
+		if _, exists := available[name]; exists && properties[name] == "" {
+			properties[name] = value
+		}
+	}
+	var pairs []string
+	for _, name := range sortedKeys(properties) {
+		pairs = append(pairs, name+"="+url.QueryEscape(properties[name]))
+	}
+	s.scratchSession = strings.Join(pairs, ",")
+}
+
+func sortedKeys(m map[string]string) []string { return slices.Sorted(maps.Keys(m)) }
+
+// watcher takes the client's progress reports, which are also the only way to learn a query's id.
+type watcher struct {
+	queryID  atomic.Value
+	progress func(percent float64)
+}
+
+func (w *watcher) Update(info trino.QueryProgressInfo) {
+	w.queryID.Store(info.QueryId)
+	if stats := info.QueryStats; w.progress != nil && stats.Scheduled && stats.TotalSplits > 0 {
+		w.progress(100 * float64(stats.CompletedSplits) / float64(stats.TotalSplits))
+	}
+}
+
+func (s *server) send(statement Statement, do func(args ...any) error) error {
+	watcher := &watcher{progress: statement.Progress}
+	args := []any{
+		sql.Named("X-Trino-Progress-Callback", watcher),
+		sql.Named("X-Trino-Progress-Callback-Period", 250*time.Millisecond),
+	}
+	if statement.Tag != "" {
+		args = append(args, sql.Named("X-Trino-Source", statement.Tag))
+	}
+	if statement.Scratch && s.scratchSession != "" {
+		args = append(args, sql.Named("X-Trino-Session", s.scratchSession))
+	}
+	err := do(args...)
+	if err == nil {
+		return nil
+	}
+	failure := s.explain(err)
+	failure.QueryID, _ = watcher.queryID.Load().(string)
+	return failure
+}
+
+// passingErrors are the servers' names for a lost worker, a restart and a full queue.
+var passingErrors = []string{
+	"ABANDONED_QUERY", "ABANDONED_TASK", "CLUSTER_OUT_OF_MEMORY", "GENERIC_INSUFFICIENT_RESOURCES", "HIVE_METASTORE_ERROR",
+	"NO_NODES_AVAILABLE", "PAGE_TRANSPORT_ERROR", "PAGE_TRANSPORT_TIMEOUT", "QUERY_QUEUE_FULL", "REMOTE_HOST_GONE",
+	"REMOTE_TASK_ERROR", "REMOTE_TASK_FAILED", "REMOTE_TASK_MISMATCH", "SERVER_SHUTTING_DOWN", "SERVER_STARTING_UP",
+	"TOO_MANY_REQUESTS_FAILED",
+}
+
+func (s *server) explain(err error) *Error {
+	var (
+		query   *trino.ErrTrino
+		request *trino.ErrQueryFailed
+	)
+	switch {
+	case errors.As(err, &query):
+		message := query.ErrorName + ": " + query.Message
+		if strings.Contains(query.ErrorName, "TOO_MANY_STAGES") || query.ErrorName == "QUERY_TEXT_TOO_LARGE" {
+			message += " The config is near several limits at once, which is more than this engine takes."
+		}
+		return &Error{Message: s.redact(message), Passing: slices.Contains(passingErrors, query.ErrorName)}
+	case !errors.As(err, &request):
+		return &Error{Message: s.redact(err.Error())}
+	case request.StatusCode == http.StatusUnauthorized:
+		return &Error{Message: fmt.Sprintf("%s refused user %q: %s", s.address.hostPort(), s.address.User, s.wrongCredential())}
+	case request.StatusCode == 0 || request.StatusCode == http.StatusOK:
+		return &Error{Message: fmt.Sprintf("lost the connection to %s: %s", s.address.hostPort(), s.redact(fmt.Sprint(request.Reason))), Passing: true}
+	}
+	// After a restart, the server no longer knows the query.
+	passing := request.StatusCode >= 500 || slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusTooManyRequests}, request.StatusCode)
+	return &Error{Message: fmt.Sprintf("%s answered %s: %.300s", s.address.hostPort(), statusText(request.StatusCode), s.redact(fmt.Sprint(request.Reason))), Passing: passing}
+}
+
+func (s *server) wrongCredential() string {
+	switch {
+	case s.options.Password != "":
+		return "the password in IDUNIFY_PASSWORD is wrong"
+	case s.options.Token != "":
+		return "the token in IDUNIFY_TOKEN is wrong or has expired"
+	case s.options.Kerberos.enabled():
+		return "the Kerberos ticket was not accepted"
+	case s.options.ClientCert != "":
+		return "the client certificate was not accepted"
+	}
+	return "it wants credentials; set IDUNIFY_PASSWORD or IDUNIFY_TOKEN"
+}
+
+// redact guards against a client or a gateway that repeats a secret.
+func (s *server) redact(message string) string {
+	for _, secret := range []string{s.options.Password, s.options.Token} {
+		if secret != "" {
+			inURL := strings.TrimPrefix(url.UserPassword("", secret).String(), ":")
+			message = strings.NewReplacer(secret, "***", inURL, "***").Replace(message)
+		}
+	}
+	return message
+}
+
+func (s *server) close(e *Engine) error {
+	defer s.transport.CloseIdleConnections()
+	return e.db.Close()
+}

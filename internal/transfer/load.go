@@ -1,0 +1,193 @@
+// Package transfer moves rows between files and an engine, for the load and export commands.
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/idunify/idunify/dialect"
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/sourcefile"
+	"github.com/idunify/idunify/internal/sqltype"
+)
+
+// insertBytes keeps an INSERT below the servers' limit on a statement's text.
+const insertBytes = 500_000
+
+// Loader creates source tables from files.
+type Loader struct {
+	// Files is an embedded engine. It may be the target itself.
+	Files, Target *engine.Engine
+	Dir           string
+	Replace       bool
+	Warn          func(diag.Problem)
+	Done          func(table string, rows int64)
+}
+
+type load struct {
+	view   *sourcefile.View
+	schema layout.Schema
+	name   string
+}
+
+// tableColumns is the data of the templates that list a table's columns.
+type tableColumns struct {
+	Table   string
+	Columns []sqltype.Column
+	Rows    []string
+}
+
+// LoadedColumns are the columns that a file's table gets on a target.
+func LoadedColumns(target dialect.Target, columns []sqltype.Column) []sqltype.Column {
+	loaded := slices.Clone(columns)
+	for i, column := range loaded {
+		loaded[i].Type = sqltype.Type(target.LoadedType(string(column.Type)))
+	}
+	return loaded
+}
+
+// Load checks every file and every name before it writes anything.
+func (l Loader) Load(ctx context.Context, u *config.Unification) error {
+	var loads []load
+	var problems diag.Problems
+	tables := slices.Concat(u.Tables, u.Unused)
+	for i, table := range tables {
+		if slices.ContainsFunc(tables[:i], table.SameSource) {
+			continue
+		}
+		view, err := sourcefile.Open(ctx, l.Files, l.Dir, u, table)
+		if err != nil {
+			return err
+		}
+		schema := layout.Schema{Catalog: cmp.Or(table.Catalog, l.Target.Catalog), Name: table.Database}
+		if l.Target.Embedded {
+			schema.Catalog = l.Target.Catalog
+		}
+		existing, err := l.Target.Columns(ctx, schema, []string{table.Name})
+		switch {
+		case err != nil:
+			return err
+		case view == nil && len(table.IDs) > 0:
+			problems.Add(table.At, "put "+table.Name+".csv (or .tsv, .jsonl, .parquet) there", "%s has no file for table %q", l.Dir, table.Name)
+		case view == nil:
+		case len(existing) > 0 && !l.Replace:
+			problems.Add(table.At, "pass --replace to overwrite it", "table %s.%s exists", table.Database, table.Name)
+		default:
+			loads = append(loads, load{view, schema, table.Name})
+		}
+	}
+	if err := problems.Err(); err != nil {
+		return err
+	}
+	for _, one := range loads {
+		for _, warning := range one.view.Warnings {
+			l.Warn(warning)
+		}
+		if err := l.load(ctx, one); err != nil {
+			return fmt.Errorf("loading %s.%s: %w", one.schema.Name, one.name, err)
+		}
+	}
+	return nil
+}
+
+// load fills a table under another name first, so that a failure leaves the old one.
+func (l Loader) load(ctx context.Context, one load) error {
+	if err := l.Target.CreateSchema(ctx, one.schema, ""); err != nil {
+		return err
+	}
+	mover := layout.Mover{Schema: one.schema, Can: l.Target.Target.Can, SQL: l.Target.SQL}
+	staged := layout.Scratch(layout.NewRunID(), "load")
+	table := tableColumns{Table: one.schema.Table(staged), Columns: LoadedColumns(l.Target.Target, one.view.Columns)}
+	rows, err := l.fill(ctx, one.view, table)
+	if err != nil {
+		return errors.Join(err, l.exec(context.WithoutCancel(ctx), mover.Drop(staged)))
+	}
+	if err := l.exec(ctx, mover.Drop(one.name), mover.Rename(staged, one.name)); err != nil {
+		return err
+	}
+	l.Done(one.schema.Name+"."+one.name, rows)
+	return nil
+}
+
+func (l Loader) exec(ctx context.Context, statements ...string) error {
+	for _, sql := range statements {
+		if err := l.Target.Exec(ctx, engine.SQL(sql)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l Loader) fill(ctx context.Context, view *sourcefile.View, table tableColumns) (int64, error) {
+	sql := l.Target.SQL
+	statements := []string{sql.Render("create source", table)}
+	for _, column := range table.Columns {
+		if column.Comment() != "" && !l.Target.Target.Can.CommentInCreate {
+			statements = append(statements, sql.Render("comment on column", struct {
+				sqltype.Column
+				Table string
+			}{column, table.Table}))
+		}
+	}
+	if l.Target == l.Files {
+		statements = append(statements, sql.Render("insert", struct {
+			Table, Select string
+			Columns       []string
+		}{Table: table.Table, Select: sql.Render("all", view.SQL())}))
+	}
+	err := l.exec(ctx, statements...)
+	if err == nil && l.Target != l.Files {
+		err = l.send(ctx, view, table)
+	}
+	if err != nil {
+		return 0, err
+	}
+	wanted, err := engine.Value[int64](ctx, l.Files, engine.SQL(l.Files.SQL.Render("count", view.SQL())))
+	rows, countErr := engine.Value[int64](ctx, l.Target, engine.SQL(sql.Render("count", table.Table)))
+	if err = errors.Join(err, countErr); err == nil && rows != wanted {
+		err = fmt.Errorf("%d rows were sent and %d arrived; load again", wanted, rows)
+	}
+	return rows, err
+}
+
+// send streams the rows to a server as INSERT statements.
+func (l Loader) send(ctx context.Context, view *sourcefile.View, table tableColumns) error {
+	size := 0
+	flush := func() error {
+		if table.Rows == nil {
+			return nil
+		}
+		err := l.exec(ctx, l.Target.SQL.Render("insert texts", table))
+		table.Rows, size = nil, 0
+		return err
+	}
+	portable := l.Files.SQL.Render("loadable", tableColumns{Table: view.SQL(), Columns: view.Columns})
+	err := l.Files.Each(ctx, engine.SQL(l.Files.SQL.Render("as texts", tableColumns{Table: portable, Columns: view.Columns})), func(row engine.Row) error {
+		cells, err := engine.Texts(row)
+		if err != nil {
+			return err
+		}
+		literals := make([]string, len(cells))
+		for i, cell := range cells {
+			if literals[i] = "NULL"; cell.Valid {
+				literals[i] = l.Target.Target.Literal(cell.String)
+			}
+		}
+		table.Rows = append(table.Rows, "("+strings.Join(literals, ", ")+")")
+		if size += len(table.Rows[len(table.Rows)-1]) + 2; size > insertBytes {
+			return flush()
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
+}

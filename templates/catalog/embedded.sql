@@ -1,0 +1,11 @@
+{{/* String dictionaries halve the file, but take longer to build than the rest of a run. */}}
+{{define "embedded settings" -}}
+SET GLOBAL TimeZone = 'UTC';
+SET GLOBAL preserve_insertion_order = false;
+SET GLOBAL disabled_compression_methods = 'dict_fsst,fsst,dictionary'
+{{- end}}
+{{define "memory limit"}}SET memory_limit = {{literal .}}{{end}}
+{{define "current catalog"}}SELECT {{currentCatalog}}{{end}}
+{{define "try function"}}SELECT {{.}}('', ''){{end}}
+{{define "memory tables"}}SELECT table_name FROM duckdb_tables() WHERE database_name = {{literal .}}{{end}}
+{{define "count stored"}}SELECT count(*) FROM information_schema.tables WHERE table_catalog = {{currentCatalog}}{{end}}
