@@ -51,7 +51,7 @@ type IDResult struct {
 	KeyValues    int64 `json:"key_values"`
 	Loops        int   `json:"loops"`
 	LargestGroup int64 `json:"largest_group"`
-	// Unsettled is how many values still had several leaders after each loop.
+	// Unsettled is how many values had yet to find their group after each loop.
 	Unsettled []int64 `json:"unsettled,omitempty"`
 	// Changed counts the previous ids that changed, by kind.
 	Changed map[string]int64 `json:"changed,omitempty"`

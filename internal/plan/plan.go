@@ -30,7 +30,7 @@ type Loop struct {
 	Planned int
 	Setting string // the config field that Planned comes from
 	Pass    func(n int) []Step
-	// Check is a query for the number of values that have several leaders, and the number of leaders.
+	// Check is a query for the number of values that are unsettled, and the number of leaders.
 	Check func(n int) string
 	// Finish hands the last pass to the tasks that follow.
 	Finish func(n int) []Step

@@ -41,7 +41,6 @@ type idPlan struct {
 	WholeGraph         string
 	WholeLookup        string
 	Changes, Histogram string
-	loopTable          func(n int) string
 }
 
 func (p *planner) planID(id *config.ID, first []string) []plan.Task {

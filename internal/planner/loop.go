@@ -17,41 +17,61 @@ func (d *idPlan) plannedLoops() (loops int, setting string) {
 	return cmp.Or(d.p.Loops, d.Iterations), "merge_iterations"
 }
 
+// loopTables are what a pass leaves for the next. The classic loop sets nothing aside, and has no Unsettled.
+type loopTables struct{ Links, Unsettled string }
+
+func (d *idPlan) afterLoop(n int) loopTables {
+	if n == 0 {
+		return loopTables{Links: d.FirstLoop}
+	}
+	var tables loopTables
+	if tables.Links, _ = d.p.workName(fmt.Sprintf("%s_loop_%d", d.Name, n)); !d.Classic {
+		tables.Unsettled, _ = d.p.workName(fmt.Sprintf("%s_unsettled_%d", d.Name, n))
+	}
+	return tables
+}
+
+func (d *idPlan) pass(n int) []plan.Step {
+	p, before, after := d.p, d.afterLoop(n-1), d.afterLoop(n)
+	build := func(table, template string, from loopTables) []plan.Step {
+		return p.create(layout.NewTable{Table: table, Select: p.sql.Render(template, from)}, true)
+	}
+	var steps []plan.Step
+	if d.Classic {
+		steps = build(after.Links, "plan/loop_classic", before)
+	} else {
+		steps = append(build(after.Links, "plan/loop_fast", before), build(after.Unsettled, "plan/unsettled", after)...)
+	}
+	if n > 1 && !p.KeepDebugTables {
+		steps = append(steps, p.drop(before.Links))
+	}
+	if before.Unsettled != "" {
+		steps = append(steps, p.drop(before.Unsettled))
+	}
+	return steps
+}
+
 // loop finds the groups. It leaves Roots, which links values to the smallest value that they are joined to.
 func (d *idPlan) loop(after string) plan.Task {
-	p, template := d.p, "plan/loop_fast"
-	if d.Classic {
-		template = "plan/loop_classic"
-	}
-	d.loopTable = func(n int) string {
-		if n == 0 {
-			return d.FirstLoop
-		}
-		table, _ := p.workName(fmt.Sprintf("%s_loop_%d", d.Name, n))
-		return table
-	}
+	p := d.p
 	var rootsName string
 	d.Roots, rootsName = p.workName(p.label(d.Name + "_roots"))
 	p.scratch = append(p.scratch, d.Roots)
 	task := d.task("unify_loop", after)
 	planned, setting := d.plannedLoops()
 	task.Loop = &plan.Loop{
-		ID: d.Name, Planned: planned, Setting: setting,
-		Pass: func(n int) []plan.Step {
-			steps := p.create(layout.NewTable{Table: d.loopTable(n), Select: p.sql.Render(template, d.loopTable(n-1))}, true)
-			if n > 1 && !p.KeepDebugTables {
-				steps = append(steps, p.drop(d.loopTable(n-1)))
-			}
-			return steps
-		},
-		Check: func(n int) string { return p.sql.Render("plan/convergence", d.loopTable(n)) },
-		Finish: func(n int) []plan.Step {
-			// Builds is not set: after a rename that got through, a drop would lose the table.
-			rename := plan.Statement(p.sql.Render("rename", layout.Renaming{From: d.loopTable(n), To: d.Roots, ToName: rootsName}))
+		ID: d.Name, Planned: planned, Setting: setting, Pass: d.pass,
+		Check: func(n int) string { return p.sql.Render("plan/convergence", d.afterLoop(n)) },
+		Finish: func(n int) (steps []plan.Step) {
+			last := d.afterLoop(n)
 			if p.script {
-				return []plan.Step{p.drop(d.Roots), rename}
+				steps = append(steps, p.drop(d.Roots))
 			}
-			return []plan.Step{rename}
+			if p.script && last.Unsettled != "" {
+				steps = append(steps, p.drop(last.Unsettled))
+			}
+			// Builds is not set: after a rename that got through, a drop would lose the table.
+			return append(steps, plan.Statement(p.sql.Render("rename", layout.Renaming{From: last.Links, To: d.Roots, ToName: rootsName})))
 		},
 	}
 	return task
@@ -72,7 +92,7 @@ func (d *idPlan) debugTables() plan.Task {
 		links := struct {
 			KeyValues, Loop string
 			Whole           bool
-		}{d.KeyValues, d.loopTable(n), n == 0 || d.Classic}
+		}{d.KeyValues, d.afterLoop(n).Links, n == 0 || d.Classic}
 		switch {
 		case n == 0:
 			links.Loop = d.Links

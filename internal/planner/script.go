@@ -12,6 +12,10 @@ import (
 
 // Script plans a run that any SQL client can execute: its loops are unrolled, and it checks what it can't ask.
 func Script(input Input) (plan.Script, error) {
+	const maxLoops = 1000
+	if input.Loops < 0 || input.Loops > maxLoops || input.Buckets < 0 {
+		return plan.Script{}, diag.Errorf("a script takes 1 to %d loops, and 1 or more buckets", maxLoops)
+	}
 	if err := checkScriptNames(input); err != nil {
 		return plan.Script{}, err
 	}

@@ -13,7 +13,7 @@ import (
 const maxText = 400_000
 
 // loopLabel is kept for the tables of the loops, whose number is not known beforehand.
-var loopLabel = regexp.MustCompile(`_loop_\d+$`)
+var loopLabel = regexp.MustCompile(`_(loop|unsettled)_\d+$`)
 
 // label makes a scratch table's label unique: a user's name may spell one of ours.
 func (p *planner) label(wanted string) string {

@@ -2,6 +2,6 @@
 SELECT links.leader AS follower, shared.anchor AS leader
   {{- range .Words}}, {{bitOr (print "shared." .Column)}} AS {{.Column}}{{end}}
 FROM {{.Links}} AS links
-JOIN (SELECT * FROM {{.KeyValues}} WHERE has_other_leaders) AS shared ON shared.follower = links.follower
+JOIN (SELECT * FROM {{.KeyValues}} WHERE may_bridge) AS shared ON shared.follower = links.follower
 WHERE links.leader <> shared.anchor
 GROUP BY links.leader, shared.anchor

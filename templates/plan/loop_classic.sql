@@ -1,8 +1,8 @@
 -- Each leader is linked to itself, then replaced by the smallest leader that shares a follower with it.
 WITH links AS (
-  SELECT follower, leader FROM {{.}}
+  SELECT follower, leader FROM {{.Links}}
   UNION
-  SELECT leader, leader FROM {{.}}
+  SELECT leader, leader FROM {{.Links}}
 ),
 moves AS (
   SELECT leader, min(smallest) AS new_leader
