@@ -49,6 +49,7 @@ type Workflow struct {
 type Filter struct {
 	InvalidTexts []string // sorted, without repeats
 	Pattern      *javaregexp.Pattern
+	PatternAt    diag.Position
 }
 
 // Normalizer is a step of a key's `normalize`.

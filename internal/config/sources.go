@@ -39,6 +39,7 @@ func (o object) filter() Filter {
 	node := o.optional("valid_regexp")
 	if source, ok := o.text(node, "valid_regexp"); ok {
 		var err error
+		filter.PatternAt = node.At
 		if filter.Pattern, err = javaregexp.Parse(source); err != nil {
 			o.problems.Add(node.At, "", "valid_regexp: %v", err)
 		}

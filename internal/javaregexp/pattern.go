@@ -77,7 +77,7 @@ func (m Matcher) Find(text string) (bool, error) {
 }
 
 // Runaway tries the pattern on long runs of its own characters, and returns one that takes it too long.
-// A server that backtracks has no time limit, so this is the only warning that it gets.
+// A server that backtracks has no time limit, so such a pattern must not reach it.
 func (p *Pattern) Runaway() (string, bool) {
 	matcher, err := NewMatcher(p.Backtracking)
 	if err != nil || !strings.Contains(p.Source, ")") {

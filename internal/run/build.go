@@ -68,7 +68,7 @@ func (r *runner) publish(ctx context.Context, commit plan.Step, moves []layout.M
 			return err
 		}
 		if listing.Has(staged) {
-			if err := r.engine.Exec(ctx, r.statement("publish", commit)); err != nil {
+			if err := r.commit(ctx, commit); err != nil {
 				return err
 			}
 			listing[layout.CommitTable] = layout.Comment
@@ -84,4 +84,20 @@ func (r *runner) publish(ctx context.Context, commit plan.Step, moves []layout.M
 		return fmt.Errorf("%w\nThe run is committed, but not all of its tables are in place; the next run starts by finishing that", err)
 	}
 	return err
+}
+
+// commit sends the commit. One that was sent twice fails the second time, so after a failure the state decides.
+func (r *runner) commit(ctx context.Context, commit plan.Step) error {
+	failure := r.engine.Exec(ctx, r.statement("publish", commit))
+	if failure == nil {
+		return nil
+	}
+	listing, err := r.store.List(ctx, nil)
+	if err != nil {
+		return failure
+	}
+	if current, _ := r.store.Read(ctx, listing); len(current.Runs()) > 0 && current.Runs()[0].Name == r.input.RunID {
+		return nil
+	}
+	return failure
 }

@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/group"
 	"github.com/idunify/idunify/internal/planner"
 )
 
@@ -53,7 +52,7 @@ func (r *runner) review(ctx context.Context, id *config.ID, questions planner.Qu
 	r.summary.IDs[id.Name], r.input.Outcomes[id] = result, outcome
 
 	var tripped error
-	if tooLarge := r.MaxGroupSize > 0 && result.LargestGroup > r.MaxGroupSize; tooLarge || Suspicious(sizes) {
+	if tooLarge := r.MaxGroupSize > 0 && result.LargestGroup > r.MaxGroupSize; tooLarge || group.Suspicious(sizes) {
 		groups, advice, err := r.largestGroups(ctx, task, id, questions)
 		if err != nil {
 			return err
@@ -75,24 +74,6 @@ func (r *runner) review(ctx context.Context, id *config.ID, questions planner.Qu
 	return tripped
 }
 
-// Suspicious reports whether the largest group dwarfs all but the top hundredth of the others.
-// Sizes maps a group size to the number of such groups.
-func Suspicious(sizes map[int64]int64) bool {
-	const factor, leastTypical = 5, 4
-	var groups int64
-	for _, count := range sizes {
-		groups += count
-	}
-	ascending := slices.Sorted(maps.Keys(sizes))
-	typical, ordinary := int64(leastTypical), groups-1-groups/100
-	for _, size := range ascending {
-		if ordinary > 0 {
-			typical, ordinary = max(typical, size), ordinary-sizes[size]
-		}
-	}
-	return groups > 0 && ascending[len(ascending)-1] > factor*typical
-}
-
 // largestGroups describes the largest groups, and says what to do about the first.
 func (r *runner) largestGroups(ctx context.Context, task string, id *config.ID, questions planner.Questions) (groups []string, advice string, err error) {
 	type value struct {
@@ -104,8 +85,8 @@ func (r *runner) largestGroups(ctx context.Context, task string, id *config.ID, 
 	if err != nil {
 		return nil, "", err
 	}
-	for _, group := range largest {
-		groups = append(groups, fmt.Sprintf("%s has %s key values, led by %s %q", group.id, humanize.Comma(group.amount), id.Keys[group.key-1].Name, group.text))
+	for _, g := range largest {
+		groups = append(groups, fmt.Sprintf("%s has %s key values, led by %s %q", g.id, humanize.Comma(g.amount), id.Keys[g.key-1].Name, g.text))
 	}
 	culprit := largest[0]
 	if questions.Hub != nil {
@@ -133,11 +114,11 @@ func (r *runner) checkChanged(ctx context.Context, task string, id *config.ID, q
 	if err != nil || 100*float64(changed) <= *r.MaxChanged*float64(previous[0]) {
 		return err
 	}
-	type group struct {
+	type changedID struct {
 		id      string
 		changes int64
 	}
-	worst, err := ask(ctx, r, task, questions.MostChanged, func(g *group) []any { return []any{&g.id, &g.changes} })
+	worst, err := ask(ctx, r, task, questions.MostChanged, func(g *changedID) []any { return []any{&g.id, &g.changes} })
 	if err != nil {
 		return err
 	}

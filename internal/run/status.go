@@ -2,8 +2,6 @@ package run
 
 import (
 	"context"
-	"encoding/json"
-	"time"
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/engine"
@@ -14,7 +12,7 @@ import (
 // Status is what `status --json` prints.
 type Status struct {
 	Schema string            `json:"schema"`
-	Runs   []PastRun         `json:"runs"`
+	Runs   []state.PastRun   `json:"runs"`
 	Marks  map[string]string `json:"marks"`
 	Lock   *state.Holder     `json:"lock"`
 	// Unfinished says that the last run is committed, and that the next will finish publishing it.
@@ -22,30 +20,10 @@ type Status struct {
 	Next       NextRun `json:"next"`
 }
 
-// PastRun is a run that was published.
-type PastRun struct {
-	RunID string    `json:"run_id"`
-	Time  time.Time `json:"time"`
-	layout.Run
-}
-
 // NextRun is what the next run will be, unless it finds that rows were deleted.
 type NextRun struct {
 	Mode   string `json:"mode"`
 	Reason string `json:"reason"`
-}
-
-// PastRuns returns the runs of a state, newest first.
-func PastRuns(s *state.State) []PastRun {
-	runs := []PastRun{}
-	for _, row := range s.Runs() {
-		past := PastRun{RunID: row.Name, Time: time.Unix(row.Time, 0).UTC()}
-		if json.Unmarshal([]byte(row.Detail), &past.Run) != nil {
-			past.Reason = "its record is damaged"
-		}
-		runs = append(runs, past)
-	}
-	return runs
 }
 
 // ReadStatus looks at an output schema without changing it.
@@ -62,7 +40,7 @@ func ReadStatus(ctx context.Context, e *engine.Engine, u *config.Unification, op
 	if err != nil {
 		return nil, err
 	}
-	status := &Status{Schema: r.store.Schema.Name, Runs: PastRuns(previous), Marks: map[string]string{}, Unfinished: listing.Has(layout.CommitTable)}
+	status := &Status{Schema: r.store.Schema.Name, Runs: previous.PastRuns(), Marks: map[string]string{}, Unfinished: listing.Has(layout.CommitTable)}
 	for _, holder := range r.store.Holders(ctx, listing) {
 		status.Lock = &holder
 	}

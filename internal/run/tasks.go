@@ -173,7 +173,7 @@ func (r *runner) converge(ctx context.Context, task plan.Task) error {
 			case found.unsettled == 0:
 				return fmt.Sprintf("leaders %s, converged", humanize.Comma(found.leaders)), r.runSteps(ctx, name, loop.Finish(n))
 			case n >= r.MaxLoops:
-				return "", fmt.Errorf("the graph of %s did not converge in %d loops: %d key values have several leaders. "+
+				return "", fmt.Errorf("the graph of %s did not converge in %d loops: %d key values are unsettled. "+
 					"Nothing was published; raise --max-loops", loop.ID, n, found.unsettled)
 			}
 			return fmt.Sprintf("leaders %s, unsettled %s", humanize.Comma(found.leaders), humanize.Comma(found.unsettled)), nil

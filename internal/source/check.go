@@ -34,7 +34,25 @@ func (ts Tables) Check(u *config.Unification, target dialect.Target) (warnings, 
 			}
 		}
 	}
+	if target.Can.Backtracking {
+		c.patterns(u)
+	}
 	return c.warnings, c.problems
+}
+
+// patterns refuses the first valid_regexp that could hang a worker. Finding one takes a second.
+func (c *checker) patterns(u *config.Unification) {
+	var text string
+	var found bool
+	u.EachFilter(func(_ string, filter *config.Filter) {
+		if found || filter.Pattern == nil {
+			return
+		}
+		if text, found = filter.Pattern.Runaway(); found {
+			c.problems.Add(filter.PatternAt, "avoid a repeat inside a repeat, as in (a+)+",
+				"valid_regexp takes too long on a text such as %q, and the server has no time limit for it", text)
+		}
+	})
 }
 
 func needsTime(u *config.Unification, table *config.Table) bool {

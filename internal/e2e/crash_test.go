@@ -1,0 +1,183 @@
+package e2e
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/run"
+)
+
+var errStopped = errors.New("the process is gone")
+
+func oneAtATime(o *run.Options) { o.Parallel = 1 }
+
+// fault decides what happens to statement number n, from 1.
+type fault func(n int, send func() error) error
+
+// inject returns the statements that have been sent so far.
+func (s *site) inject(f fault) *[]engine.Statement {
+	var mutex sync.Mutex
+	var sent []engine.Statement
+	s.engine.Intercept = func(statement engine.Statement, send func() error) error {
+		mutex.Lock()
+		sent = append(sent, statement)
+		n := len(sent)
+		mutex.Unlock()
+		return f(n, send)
+	}
+	return &sent
+}
+
+func noFault(_ int, send func() error) error { return send() }
+
+var faults = map[string]func(at int) fault{
+	"stop": func(at int) fault {
+		return func(n int, send func() error) error {
+			if n > at {
+				return errStopped
+			}
+			return send()
+		}
+	},
+	"twice": func(at int) fault {
+		return func(n int, send func() error) error {
+			if n == at {
+				_ = send() // the client sees only the second reply
+			}
+			return send()
+		}
+	},
+	"lost reply": func(at int) fault {
+		return func(n int, send func() error) error {
+			if err := send(); n != at {
+				return err
+			}
+			return &engine.Error{Message: "lost the connection", Passing: true}
+		}
+	},
+}
+
+func siteBeforeNight(t *testing.T, kind string, night int) *site {
+	t.Helper()
+	s := newLoginsSite(t, engineURL(t, kind))
+	if night == 2 {
+		s.run()
+		s.night(2)
+	}
+	return s
+}
+
+// faultPoints are all statements on DuckDB. On a server they are those of publishing and a sample of the rest,
+// and outside `make test-all` a sample of those.
+func faultPoints(kind, fault string, sent []engine.Statement) []int {
+	var publishing, others []int
+	for i, statement := range sent {
+		if strings.HasSuffix(statement.Tag, "/publish") {
+			publishing = append(publishing, i+1)
+		} else {
+			others = append(others, i+1)
+		}
+	}
+	random := rand.New(rand.NewPCG(uint64(len(fault)), uint64(len(sent))))
+	sample := func(points []int, n int) []int {
+		return each(random.Perm(len(points))[:min(n, len(points))], func(i int) int { return points[i] })
+	}
+	switch {
+	case kind == "duckdb" && (everything || fault != "lost reply"):
+		return slices.Concat(publishing, others)
+	case everything && kind == "hive" && presto == "" && fault != "lost reply":
+		return slices.Concat(publishing, sample(others, 3))
+	case everything || fault == "stop":
+		return sample(publishing, 1)
+	}
+	return nil
+}
+
+func TestTheNextRunUndoesAFaultAtAnyStatement(t *testing.T) {
+	onEngines(t, func(t *testing.T, kind string) {
+		for night := 1; night <= 2; night++ {
+			undisturbed := siteBeforeNight(t, kind, night)
+			sent := undisturbed.inject(noFault)
+			same(t, "mode", []string{"", "full", "incremental"}[night], undisturbed.run(oneAtATime).Mode)
+			undisturbed.engine.Intercept = nil
+			want := undisturbed.everything()
+			for name, faultAt := range faults {
+				for _, point := range faultPoints(kind, name, *sent) {
+					t.Run(fmt.Sprintf("night %d/%s at %d", night, name, point), func(t *testing.T) {
+						t.Parallel()
+						s := siteBeforeNight(t, kind, night)
+						s.inject(faultAt(point))
+						summary, err := s.try(oneAtATime)
+						s.engine.Intercept = nil
+						// A run that published and cleaned up is complete, and another would rightly add its own stats.
+						if !summary.Published || !slices.Equal(s.tableNames(), slices.Sorted(maps.Keys(want))) {
+							t.Log("the disturbed run ended with:", err)
+							s.run()
+						}
+						same(t, "tables", want, s.everything())
+					})
+				}
+			}
+		}
+	})
+}
+
+func TestPassingFailuresAreRetriedAndOthersAreNot(t *testing.T) {
+	s := siteBeforeNight(t, "duckdb", 2)
+	before := s.everything()
+	failures := 0
+	fail := func(times int, failure *engine.Error) {
+		failures = 0
+		s.engine.Intercept = func(statement engine.Statement, send func() error) error {
+			if strings.HasSuffix(statement.Tag, "enrich.logins") && strings.HasPrefix(statement.SQL[0], "CREATE") && failures < times {
+				failures++
+				return failure
+			}
+			return send()
+		}
+	}
+	fail(9, &engine.Error{Message: "PERMISSION_DENIED", QueryID: "q1"})
+	summary, err := s.try()
+	contains(t, err, "task enrich.logins failed: PERMISSION_DENIED (query q1)")
+	same(t, "tries and task", []any{1, "enrich.logins"}, []any{failures, summary.FailedTask})
+
+	fail(9, &engine.Error{Message: "REMOTE_HOST_GONE", Passing: true})
+	_, err = s.try()
+	contains(t, err, "REMOTE_HOST_GONE")
+	same(t, "tries", 4, failures)
+	same(t, "tables after failed runs", before, s.everything())
+
+	fail(3, &engine.Error{Message: "REMOTE_HOST_GONE", Passing: true})
+	same(t, "warnings", 3, len(s.run().Warnings))
+}
+
+func TestTheNextRunUndoesKillDashNine(t *testing.T) {
+	onEngines(t, func(t *testing.T, kind string) {
+		undisturbed := siteBeforeNight(t, kind, 2)
+		undisturbed.run()
+		for _, after := range []string{"canonicalize", "extract_and_merge", "result_key_stats"}[:min(3, tries(kind, 3, 1))] {
+			s := siteBeforeNight(t, kind, 2)
+			must(t, s.engine.Close())
+			process := s.process("run", "--now", fmt.Sprint(s.clock.Unix()), "--parallel", "1")
+			progress, err := process.StderrPipe()
+			must(t, errors.Join(err, process.Start()))
+			for lines := bufio.NewScanner(progress); lines.Scan() && !strings.Contains(lines.Text(), after); {
+				t.Log(lines.Text())
+			}
+			must(t, process.Process.Kill())
+			contains(t, process.Wait(), "killed")
+			if s.open(); s.value("SELECT count(*) FROM {out}.idunify_state WHERE kind = 'run'") == "1" {
+				s.run()
+			}
+			same(t, "tables after a kill after "+after, undisturbed.everything(), s.everything())
+		}
+	})
+}

@@ -1,0 +1,108 @@
+package e2e
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/idunify/idunify/internal/cli"
+	"github.com/idunify/idunify/internal/testserver"
+)
+
+var (
+	// everything is set by `make test-all`.
+	everything = os.Getenv("IDUNIFY_TEST_ALL") != ""
+	// presto is set by scripts/with-presto, where it stands in for Trino in all tests.
+	presto = os.Getenv("IDUNIFY_TEST_PRESTO")
+
+	started     *testserver.Server
+	sharedTrino = sync.OnceValues(func() (_ *testserver.Server, err error) {
+		started, err = testserver.Trino(context.Background())
+		return started, err
+	})
+)
+
+func TestMain(m *testing.M) {
+	if os.Getenv("IDUNIFY_TEST_AS_MAIN") != "" {
+		os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr))
+	}
+	status := m.Run()
+	if started != nil {
+		started.Stop()
+	}
+	os.Exit(status)
+}
+
+func need(t *testing.T, server *testserver.Server, err error) *testserver.Server {
+	t.Helper()
+	if errors.Is(err, testserver.ErrUnavailable) && os.Getenv("CI") != "true" {
+		t.Skip(err)
+	}
+	must(t, err)
+	return server
+}
+
+// ownServer starts a server that the test may harm. That is slow, so it is left to `make test-all`.
+func ownServer(t *testing.T, options testserver.Options) *testserver.Server {
+	t.Helper()
+	if !everything || presto != "" {
+		t.Skip("run by `make test-all`")
+	}
+	server, err := testserver.Start(t.Context(), options)
+	t.Cleanup(need(t, server, err).Stop)
+	return server
+}
+
+// engineURL gives the URL for duckdb, or for a catalog of the shared server.
+func engineURL(t *testing.T, kind string) string {
+	t.Helper()
+	switch {
+	case kind == "duckdb" && presto == "":
+		return "duckdb:" + filepath.Join(t.TempDir(), "test.duckdb")
+	case kind == "hive" && presto != "":
+		return presto + "/hive"
+	case presto != "":
+		t.Skip("Presto is tested with Hive")
+	case testing.Short():
+		t.Skip("-short leaves out the servers")
+	}
+	server, err := sharedTrino()
+	return need(t, server, err).URL + "/" + kind
+}
+
+// onEngines runs a test on DuckDB and on Hive, and under `make test-all` on Iceberg and memory too.
+func onEngines(t *testing.T, test func(t *testing.T, kind string)) {
+	t.Helper()
+	kinds := []string{"duckdb", "hive"}
+	if everything {
+		kinds = append(kinds, "iceberg", "memory")
+	}
+	for _, kind := range kinds {
+		t.Run(kind, func(t *testing.T) {
+			engineURL(t, kind)
+			test(t, kind)
+		})
+	}
+}
+
+// tries is how many seeds or fault points an engine gets.
+func tries(kind string, onDuckDB, onServer int) int {
+	n := onServer
+	if kind == "duckdb" {
+		n = onDuckDB
+	}
+	if everything && (kind == "duckdb" || kind == "hive") {
+		n *= 3
+	}
+	return n
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,303 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// world is a random config with its data. The oracle reads it directly, so it shares no code with the product.
+type world struct {
+	random *rand.Rand
+	keys   []*key
+	tables []*table
+	ids    []*identity // parents first
+	now    int64       // no row is later
+}
+
+type key struct {
+	name      string
+	invalid   []string
+	pattern   int // an index of patterns
+	normalize bool
+	maxLinks  int
+}
+
+var patterns = []struct {
+	java  string
+	valid func(string) bool
+}{
+	{"", func(string) bool { return true }},
+	{`\d$`, func(text string) bool { return strings.ContainsAny(text[len(text)-1:], "0123456789") }},
+	{`^(?!v1)`, func(text string) bool { return !strings.HasPrefix(text, "v1") }},
+}
+
+type table struct {
+	name   string
+	keys   []*key // the key of each column but the last two, which are "note" and "rank"
+	marked bool
+	rows   []row
+}
+
+type row struct {
+	time  *int64
+	cells []*string
+}
+
+func (t *table) columns() []string {
+	var names []string
+	for i := range t.keys {
+		names = append(names, fmt.Sprint("c", i))
+	}
+	return append(names, "note", "rank")
+}
+
+type identity struct {
+	name                   string
+	persistent, doNotMerge bool
+	own                    []*key
+	timeAt                 int // where the word time stands in merge_by_keys, or -1
+	parents                []*identity
+	listed                 []*table
+	attributes             []attribute
+}
+
+type attribute struct {
+	name     string
+	elements int
+	invalid  string
+	other    *identity
+	sources  []origin
+}
+
+type origin struct {
+	table         *table
+	column        int
+	priority      int
+	first, byRank bool
+}
+
+func pick[T any](w *world, items []T) T { return items[w.random.IntN(len(items))] }
+
+func some[T any](w *world, items []T) []T {
+	shuffled := slices.Clone(items)
+	w.random.Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
+	return shuffled[:1+w.random.IntN(len(shuffled))]
+}
+
+func (w *world) chance(percent int) bool { return w.random.IntN(100) < percent }
+
+func newWorld(seed int) *world {
+	w := &world{random: rand.New(rand.NewPCG(uint64(seed), 1)), now: -86400}
+	for i := range 2 + w.random.IntN(3) {
+		k := &key{name: fmt.Sprint("k", i), normalize: w.chance(25)}
+		if w.chance(30) {
+			k.invalid = []string{"v2", "it's;\n--"}
+		}
+		for n := 0; w.chance(10) && n == 0 || n > 0 && n < 150; n++ {
+			k.invalid = append(k.invalid, fmt.Sprint("v", 5+7*n))
+		}
+		if w.chance(30) {
+			k.pattern = w.random.IntN(len(patterns))
+		}
+		if w.chance(12) {
+			k.maxLinks = 2 + w.random.IntN(3)
+		}
+		w.keys = append(w.keys, k)
+	}
+	for i := range 1 + w.random.IntN(3) {
+		t := &table{name: fmt.Sprint("t", i), marked: i == 0 || w.chance(75), keys: some(w, w.keys)}
+		if len(t.keys) == 1 || w.chance(20) {
+			t.keys = append(t.keys, pick(w, w.keys))
+		}
+		w.tables = append(w.tables, t)
+		w.grow(t, 5+w.random.IntN(20))
+	}
+	for i := range 1 + w.random.IntN(3) {
+		w.ids = append(w.ids, w.newIdentity(fmt.Sprint("id", i)))
+	}
+	for _, id := range w.ids {
+		w.addAttributes(id)
+	}
+	return w
+}
+
+func (w *world) newIdentity(name string) *identity {
+	id := &identity{name: name, persistent: w.chance(30), own: some(w, w.keys), timeAt: -1, listed: w.tables}
+	if !slices.Contains(id.own, w.tables[0].keys[0]) {
+		id.own = append(id.own, w.tables[0].keys[0])
+	}
+	if len(w.ids) > 0 && w.chance(30) {
+		id.listed = append(some(w, w.tables), w.tables[0])
+	}
+	for _, earlier := range w.ids {
+		if earlier.persistent == id.persistent && w.chance(50) {
+			id.parents = append(id.parents, earlier)
+		}
+	}
+	switch {
+	case len(id.parents) > 1 && w.chance(50):
+		id.own = nil
+	case len(id.parents) > 0:
+	case id.persistent:
+		id.timeAt = w.random.IntN(len(id.own)+2) - 1
+	default:
+		id.doNotMerge = w.chance(25)
+	}
+	return id
+}
+
+func (w *world) addAttributes(id *identity) {
+	for i := range w.random.IntN(4) {
+		a := attribute{name: fmt.Sprint("a", i), elements: w.random.IntN(4), invalid: pick(w, []string{"", "v3"})}
+		if w.chance(15) {
+			a.other = pick(w, w.ids)
+		}
+		first, byRank := []bool{w.chance(50), w.chance(50)}, []bool{w.chance(40), w.chance(40)}
+		for n := 1 + w.random.IntN(3); a.other == nil && n > 0; n-- {
+			t, priority := pick(w, id.tables(w)), w.random.IntN(2)
+			a.sources = append(a.sources, origin{t, w.random.IntN(len(t.keys) + 1), priority + 1, first[priority], byRank[priority]})
+		}
+		id.attributes = append(id.attributes, a)
+	}
+}
+
+func (w *world) cell() *string {
+	switch n := w.random.IntN(100); {
+	case n < 25:
+		return nil
+	case n < 32:
+		return new(pick(w, []string{"", " V3\t", "V4", "it's;\n--", "～", "😀", "v1 "}))
+	}
+	return new(fmt.Sprint("v", w.random.IntN(25)))
+}
+
+func (w *world) newRow(t *table, time *int64) row {
+	r := row{time: time}
+	for range t.columns() {
+		r.cells = append(r.cells, w.cell())
+	}
+	return r
+}
+
+// grow adds rows that are later than all before them.
+func (w *world) grow(t *table, count int) {
+	from := w.now + 1
+	for range count {
+		time := from + 9000*w.random.Int64N(8)
+		t.rows, w.now = append(t.rows, w.newRow(t, &time)), max(w.now, time)
+	}
+}
+
+func (id *identity) keys() []*key {
+	keys := slices.Clone(id.own)
+	for _, parent := range id.parents {
+		for _, k := range parent.keys() {
+			if !slices.Contains(keys, k) {
+				keys = append(keys, k)
+			}
+		}
+	}
+	return keys
+}
+
+func (id *identity) tables(w *world) []*table {
+	return slices.DeleteFunc(slices.Clone(w.tables), func(t *table) bool {
+		return !slices.Contains(id.listed, t) || !slices.ContainsFunc(t.keys, func(k *key) bool { return slices.Contains(id.keys(), k) })
+	})
+}
+
+func (id *identity) kind() string {
+	if id.persistent {
+		return "persistent_id"
+	}
+	return "canonical_id"
+}
+
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := []U{}
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
+
+// yaml writes the config as JSON, which is YAML too.
+func (w *world) yaml() string {
+	root := record{"name": "world", "keys": each(w.keys, (*key).config), "tables": each(w.tables, (*table).config)}
+	lists := map[string][]record{}
+	for _, id := range slices.Backward(w.ids) {
+		lists[id.kind()+"s"] = append(lists[id.kind()+"s"], id.config())
+		lists["master_tables"] = append(lists["master_tables"], record{"name": "m_" + id.name, id.kind(): id.name, "attributes": each(id.attributes, attribute.config)})
+	}
+	for name, list := range lists {
+		root[name] = list
+	}
+	text, _ := json.MarshalIndent(root, "", " ")
+	return string(text)
+}
+
+func (k *key) config() record {
+	r := record{"name": k.name, "invalid_texts": k.invalid}
+	if k.pattern > 0 {
+		r["valid_regexp"] = patterns[k.pattern].java
+	}
+	if k.normalize {
+		r["normalize"] = []string{"trim", "lower"}
+	}
+	if k.maxLinks > 0 {
+		r["max_links"] = k.maxLinks
+	}
+	return r
+}
+
+func (t *table) config() record {
+	var columns []record
+	for i, k := range t.keys {
+		columns = append(columns, record{"column": t.columns()[i], "key": k.name})
+	}
+	r := record{"database": "${db}", "table": t.name, "key_columns": columns}
+	if t.marked {
+		r["incremental_columns"] = []string{"time"}
+	}
+	return r
+}
+
+func (id *identity) config() record {
+	keys := each(id.own, func(k *key) string { return k.name })
+	if id.timeAt >= 0 {
+		keys = slices.Insert(keys, id.timeAt, "time")
+	}
+	r := record{
+		"name": id.name, "merge_by_keys": keys, "source_tables": each(id.listed, func(t *table) string { return t.name }),
+		"merge_by_" + id.kind() + "s": each(id.parents, func(p *identity) string { return p.name }),
+	}
+	if id.doNotMerge {
+		r["do_not_merge_key"] = keys[0]
+	}
+	return r
+}
+
+func (a attribute) config() record {
+	r := record{"name": a.name, "invalid_texts": []string{a.invalid}}
+	if a.elements > 0 {
+		r["array_elements"] = a.elements
+	}
+	if a.other != nil {
+		r["source_"+a.other.kind()] = a.other.name
+		return r
+	}
+	r["source_columns"] = each(a.sources, func(o origin) record {
+		source := record{"table": o.table.name, "column": o.table.columns()[o.column], "priority": o.priority, "order": "last"}
+		if o.first {
+			source["order"] = "first"
+		}
+		if o.byRank {
+			source["order_by"] = "rank"
+		}
+		return source
+	})
+	return r
+}
