@@ -64,11 +64,7 @@ func addScriptFlags(command *cobra.Command) *scriptFlags {
 }
 
 func (a *app) script(ctx context.Context, u *config.Unification, flags *scriptFlags) (plan.Script, error) {
-	const maxLoops = 1000
 	input := planner.Input{Config: u, Schema: layout.Schema{Name: diag.Fold(cmp.Or(a.schema, u.Schema()))}, Options: flags.resolve(a, u)}
-	if input.Loops > maxLoops {
-		return plan.Script{}, diag.Errorf("--loops may be at most %d", maxLoops)
-	}
 	if flags.incremental && flags.fullRefresh {
 		return plan.Script{}, diag.Errorf("--incremental and --full-refresh ask for different scripts; pass one")
 	}

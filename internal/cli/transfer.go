@@ -14,7 +14,8 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
-	"github.com/idunify/idunify/internal/run"
+	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/published"
 	"github.com/idunify/idunify/internal/transfer"
 )
 
@@ -66,20 +67,21 @@ func (a *app) exportCommand() *cobra.Command {
 		case flags.spreadsheet && flags.format != "csv":
 			return diag.Errorf("--spreadsheet goes with --format csv")
 		}
-		return a.withEngine(ctx, readOnly, func(e *engine.Engine) error { return a.export(ctx, e, u, names, flags) })
+		return a.withPublished(ctx, u, func(e *engine.Engine, schema layout.Schema) error {
+			return a.export(ctx, e, schema, u, names, flags)
+		})
 	})
 }
 
-func (a *app) export(ctx context.Context, e *engine.Engine, u *config.Unification, names []string, flags exportFlags) error {
+func (a *app) export(ctx context.Context, e *engine.Engine, schema layout.Schema, u *config.Unification, names []string, flags exportFlags) error {
 	if flags.format == "parquet" && !e.Embedded {
 		return diag.Errorf("--format parquet needs DuckDB; from a server, export csv or jsonl")
 	}
-	schema := run.OutputSchema(e, u, a.schema)
 	listing, err := e.Tables(ctx, schema, func(string) bool { return false })
 	if err != nil {
 		return err
 	}
-	if names, err = a.exportable(u, names, listing); err != nil {
+	if names, err = exportable(u, names, listing); err != nil {
 		return err
 	}
 	columns, err := e.Columns(ctx, schema, names)
@@ -113,33 +115,29 @@ func (a *app) export(ctx context.Context, e *engine.Engine, u *config.Unificatio
 }
 
 // exportable checks the names, or with none returns all output tables that exist.
-func (a *app) exportable(u *config.Unification, names []string, listing map[string]string) ([]string, error) {
+func exportable(u *config.Unification, names []string, listing map[string]string) ([]string, error) {
 	outputs := u.Outputs()
-	var published []string
+	var existing []string
 	for name := range listing {
 		if slices.Contains(outputs, name) || slices.ContainsFunc(u.IDs, func(id *config.ID) bool { return id.IsLoopTable(name) }) {
-			published = append(published, name)
+			existing = append(existing, name)
 		}
 	}
-	slices.Sort(published)
+	slices.Sort(existing)
 	for i, name := range names {
 		switch names[i] = diag.Fold(name); {
-		case slices.Contains(published, names[i]):
+		case slices.Contains(existing, names[i]):
 		case slices.Contains(outputs, names[i]):
-			return nil, a.notRunYet(u, name)
+			return nil, published.Missing(name)
 		default:
 			return nil, diag.Errorf("%q is not an output table; %s", name, diag.Suggest(name, outputs))
 		}
 	}
 	switch {
-	case published == nil:
-		return nil, a.notRunYet(u, outputs[0])
+	case existing == nil:
+		return nil, published.Missing(outputs[0])
 	case len(names) == 0:
-		return published, nil
+		return existing, nil
 	}
 	return names, nil
-}
-
-func (a *app) notRunYet(u *config.Unification, table string) error {
-	return fmt.Errorf("there is no table %s yet; run first: %s", table, a.commandLine("run", u))
 }

@@ -1,0 +1,76 @@
+package explain
+
+import (
+	"github.com/idunify/idunify/internal/group"
+)
+
+// Answer is what `explain --format json` prints.
+type Answer struct {
+	ID        *string    `json:"id"`
+	Leader    *keyValue  `json:"leader,omitempty"`
+	GroupSize int64      `json:"group_size,omitempty"`
+	Values    []asked    `json:"values"`
+	Path      []keyValue `json:"path"`
+	// Rows[i] joins Path[i] to Path[i+1].
+	Rows  []sourceRow `json:"rows"`
+	Cut   *cut        `json:"cut,omitempty"`
+	Group []keyValue  `json:"group,omitempty"`
+	Notes []string    `json:"notes,omitempty"`
+}
+
+type keyValue struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+type asked struct {
+	keyValue
+	ID     *string `json:"id"`
+	Status string  `json:"status"`
+	Reason string  `json:"reason,omitempty"`
+}
+
+type sourceRow struct {
+	Table string `json:"table"`
+	Time  *int64 `json:"time"`
+	Count int64  `json:"count"`
+}
+
+type cut struct {
+	keyValue
+	Pieces   int    `json:"pieces"`
+	Detached int    `json:"detached"`
+	Fix      string `json:"fix"`
+}
+
+// Answer is the explanation for programs.
+func (x *Explanation) Answer() Answer {
+	named := func(value group.Value) keyValue { return keyValue{x.keyName(value), value.Text} }
+	answer := Answer{Path: []keyValue{}, Rows: []sourceRow{}, Notes: x.notes}
+	for i, s := range x.subjects {
+		answer.Values = append(answer.Values, asked{keyValue: named(s.value), Status: s.status, Reason: s.reason})
+		if s.groups != nil {
+			answer.Values[i].ID = &s.groups[0].ID
+		}
+	}
+	if answer.ID = answer.Values[0].ID; answer.ID != nil {
+		own := x.subjects[0].groups[0]
+		answer.Leader, answer.GroupSize = new(named(own.Leader)), own.Size
+	}
+	for _, value := range x.path() {
+		answer.Path = append(answer.Path, named(value))
+	}
+	for _, step := range x.chain {
+		answer.Rows = append(answer.Rows, sourceRow{step.Row.Table, step.Row.Time, step.Row.Count})
+	}
+	if x.cut != nil {
+		fix, _ := x.fix(x.cut.Value)
+		answer.Cut = &cut{named(x.cut.Value), x.cut.Pieces, x.cut.Detached, fix}
+	}
+	if len(x.subjects) == 1 && x.group != nil {
+		for _, value := range x.group.Values() {
+			answer.Group = append(answer.Group, named(value))
+		}
+	}
+	return answer
+}

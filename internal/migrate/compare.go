@@ -1,0 +1,62 @@
+package migrate
+
+import (
+	"context"
+
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/published"
+)
+
+// Counts says what became of another result's ids.
+type Counts struct {
+	Total   int64 `json:"total"`
+	Kept    int64 `json:"kept"`
+	Renamed int64 `json:"renamed"`
+	Merged  int64 `json:"merged"`
+	Split   int64 `json:"split"`
+	Removed int64 `json:"removed"`
+}
+
+// changes is the query that a run uses for its _changes table.
+func (o Other) changes(ours *published.Result) string {
+	owners := func(lookup, graph, keyList string) string {
+		if !o.ID.DoNotMerge {
+			graph = ""
+		}
+		return o.engine.SQL.Render("plan/owners", keyexpr.PublishedOwners(o.engine.Target, o.ID, lookup, graph, keyList))
+	}
+	return o.engine.SQL.Render("plan/changes", struct{ Previous, Current, Now string }{
+		owners(o.Lookup, o.Graph, o.KeyList), owners(ours.Lookup, ours.Graph, ours.Table(config.KeyList)), "0",
+	})
+}
+
+// Compare counts the other result's ids by what ours does with them.
+func (o Other) Compare(ctx context.Context, ours *published.Result) (counts Counts, err error) {
+	if counts.Total, err = engine.Value[int64](ctx, o.engine, engine.SQL(o.engine.SQL.Render("ask previous ids", o.Lookup))); err != nil {
+		return counts, err
+	}
+	type count struct {
+		kind string
+		ids  int64
+	}
+	changed, err := published.Ask(ctx, ours, "count changed", o.changes(ours), func(c *count) []any { return []any{&c.kind, &c.ids} })
+	counts.Kept = counts.Total
+	byKind := map[string]*int64{"rename": &counts.Renamed, "merge": &counts.Merged, "split": &counts.Split, "removed": &counts.Removed}
+	for _, c := range changed {
+		*byKind[c.kind], counts.Kept = c.ids, counts.Kept-c.ids
+	}
+	return counts, err
+}
+
+// EachChange streams the pairs of ids that differ. A removed id's successor is "".
+func (o Other) EachChange(ctx context.Context, ours *published.Result, visit func(previous, next, kind string) error) error {
+	return o.engine.Each(ctx, engine.SQL(o.engine.SQL.Render("list changed", o.changes(ours))), func(row engine.Row) error {
+		var previous, next, kind string
+		if err := row.Scan(&previous, &next, &kind); err != nil {
+			return err
+		}
+		return visit(previous, next, kind)
+	})
+}

@@ -1,0 +1,1 @@
+SELECT key_name FROM {{.}} ORDER BY key_type

@@ -1,0 +1,23 @@
+{{/* What explain asks about one value. */}}
+
+{{define "normalized value" -}}
+SELECT {{.Text}}, {{if .Pattern}}{{template "matches" .}}{{else}}true{{end}}
+{{- end}}
+
+{{define "groups of value" -}}
+-- The value's groups. A claimed value has several, and its owner's comes first.
+SELECT leaders.group_id, groups.leader_ns, groups.leader_id, groups.group_size
+FROM (
+  SELECT graph.leader_ns, graph.leader_id, count(*) AS group_size
+  FROM {{.Graph}} AS graph
+  JOIN {{.Graph}} AS own ON own.leader_id = graph.leader_id AND own.leader_ns = graph.leader_ns
+  WHERE own.follower_id = {{literal .Value.Text}} AND own.follower_ns = {{.Value.Key}}
+  GROUP BY graph.leader_ns, graph.leader_id
+) AS groups
+JOIN {{.Lookup}} AS leaders ({{template "lookup columns"}}) ON leaders.id = groups.leader_id AND leaders.id_key_type = groups.leader_ns
+ORDER BY groups.leader_ns, groups.leader_id
+{{- end}}
+
+{{define "links of blocked value" -}}
+SELECT links FROM {{.Table "blocked_keys"}} WHERE id = {{literal .Value.Text}} AND id_key_type = {{.Value.Key}}
+{{- end}}
