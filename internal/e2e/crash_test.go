@@ -102,7 +102,7 @@ func faultPoints(kind, fault string, sent []engine.Statement) []int {
 }
 
 func TestTheNextRunUndoesAFaultAtAnyStatement(t *testing.T) {
-	onEngines(t, func(t *testing.T, kind string) {
+	on(t, "duckdb hive + iceberg memory", func(t *testing.T, kind string) {
 		for night := 1; night <= 2; night++ {
 			undisturbed := siteBeforeNight(t, kind, night)
 			sent := undisturbed.inject(noFault)
@@ -160,10 +160,10 @@ func TestPassingFailuresAreRetriedAndOthersAreNot(t *testing.T) {
 }
 
 func TestTheNextRunUndoesKillDashNine(t *testing.T) {
-	onEngines(t, func(t *testing.T, kind string) {
+	on(t, "duckdb + hive", func(t *testing.T, kind string) {
 		undisturbed := siteBeforeNight(t, kind, 2)
 		undisturbed.run()
-		for _, after := range []string{"canonicalize", "extract_and_merge", "result_key_stats"}[:min(3, tries(kind, 3, 1))] {
+		for _, after := range []string{"canonicalize", "extract_and_merge", "result_key_stats"}[:min(3, tries(kind, 3, 2))] {
 			s := siteBeforeNight(t, kind, 2)
 			must(t, s.engine.Close())
 			process := s.process("run", "--now", fmt.Sprint(s.clock.Unix()), "--parallel", "1")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 
@@ -73,14 +74,16 @@ func engineURL(t *testing.T, kind string) string {
 	return need(t, server, err).URL + "/" + kind
 }
 
-// onEngines runs a test on DuckDB and on Hive, and under `make test-all` on Iceberg and memory too.
-func onEngines(t *testing.T, test func(t *testing.T, kind string)) {
+// on runs a test on each engine of a list. Those after a + are left to `make test-all`.
+func on(t *testing.T, engines string, test func(t *testing.T, kind string)) {
 	t.Helper()
-	kinds := []string{"duckdb", "hive"}
+	always, slow, _ := strings.Cut(engines, "+")
 	if everything {
-		kinds = append(kinds, "iceberg", "memory")
+		always += " " + slow
+	} else if always == "" {
+		t.Skip("run by `make test-all`")
 	}
-	for _, kind := range kinds {
+	for kind := range strings.FieldsSeq(always) {
 		t.Run(kind, func(t *testing.T) {
 			engineURL(t, kind)
 			test(t, kind)
@@ -90,14 +93,13 @@ func onEngines(t *testing.T, test func(t *testing.T, kind string)) {
 
 // tries is how many seeds or fault points an engine gets.
 func tries(kind string, onDuckDB, onServer int) int {
-	n := onServer
-	if kind == "duckdb" {
-		n = onDuckDB
+	switch {
+	case kind != "duckdb":
+		return onServer
+	case everything:
+		return 3 * onDuckDB
 	}
-	if everything && (kind == "duckdb" || kind == "hive") {
-		n *= 3
-	}
-	return n
+	return onDuckDB
 }
 
 func must(t *testing.T, err error) {

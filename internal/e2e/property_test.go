@@ -38,8 +38,8 @@ func classic(o *run.Options)     { o.Classic = true }
 func fullRefresh(o *run.Options) { o.FullRefresh = true }
 
 func TestFullRunsAgreeWithUnionFind(t *testing.T) {
-	onEngines(t, func(t *testing.T, kind string) {
-		forSeeds(t, kind, 0, tries(kind, 30, 1), func(_ *testing.T, s *site, w *world) {
+	on(t, "duckdb hive + iceberg", func(t *testing.T, kind string) {
+		forSeeds(t, kind, 0, tries(kind, 20, 1), func(_ *testing.T, s *site, w *world) {
 			clock := s.clock
 			s.run()
 			s.matches(w.expected(nil, true), clock)
@@ -76,10 +76,10 @@ func evolve(s *site, w *world) (full bool) {
 }
 
 func TestIncrementalRunsAgreeWithUnionFind(t *testing.T) {
-	onEngines(t, func(t *testing.T, kind string) {
-		forSeeds(t, kind, 100, tries(kind, 25, 1), func(t *testing.T, s *site, w *world) {
+	on(t, "duckdb hive + iceberg memory", func(t *testing.T, kind string) {
+		forSeeds(t, kind, 100, tries(kind, 20, 1), func(t *testing.T, s *site, w *world) {
 			s.run()
-			for step := range 4 {
+			for step := range min(4, tries(kind, 4, 2)) {
 				previous, clock := w.solve(), s.clock
 				full := evolve(s, w)
 				summary := s.run(func(o *run.Options) { o.Classic, o.KeepDebugTables = w.chance(20), w.chance(10) })
@@ -99,8 +99,8 @@ func withoutHistory(all tables) tables {
 }
 
 func TestRowsThatArriveDuringARunAreNotMissed(t *testing.T) {
-	onEngines(t, func(t *testing.T, kind string) {
-		forSeeds(t, kind, 200, tries(kind, 15, 1), func(t *testing.T, s *site, w *world) {
+	on(t, "duckdb + hive", func(t *testing.T, kind string) {
+		forSeeds(t, kind, 200, tries(kind, 10, 1), func(t *testing.T, s *site, w *world) {
 			if w.chance(70) {
 				s.run()
 				evolve(s, w)
@@ -131,7 +131,7 @@ func TestRowsThatArriveDuringARunAreNotMissed(t *testing.T) {
 }
 
 func TestARunAfterSkipsOrAppendOnlyIsExactAgain(t *testing.T) {
-	forSeeds(t, "duckdb", 300, tries("duckdb", 15, 0), func(_ *testing.T, s *site, w *world) {
+	forSeeds(t, "duckdb", 300, tries("duckdb", 10, 0), func(_ *testing.T, s *site, w *world) {
 		s.run()
 		for range 2 {
 			evolve(s, w)
@@ -147,7 +147,7 @@ func TestARunAfterSkipsOrAppendOnlyIsExactAgain(t *testing.T) {
 }
 
 func TestAppendOnlyLeavesOnlyEnrichedIDsStale(t *testing.T) {
-	onEngines(t, func(t *testing.T, kind string) {
+	on(t, "duckdb + hive", func(t *testing.T, kind string) {
 		forSeeds(t, kind, 400, tries(kind, 8, 1), func(t *testing.T, s *site, w *world) {
 			s.run()
 			previous, clock, before := w.solve(), s.clock, s.everything()

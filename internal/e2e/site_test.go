@@ -253,3 +253,10 @@ func contains(t *testing.T, text any, parts ...string) {
 		}
 	}
 }
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	must(t, err)
+	return string(text)
+}

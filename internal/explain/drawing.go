@@ -85,6 +85,9 @@ func (x *Explanation) draw() drawing {
 		}
 	}
 	s.Captions = append(slices.Compact(s.Captions), x.notes...)
+	if x.Complete() && len(x.subjects) == 2 && !x.shared {
+		s.Captions = append(s.Captions, "No rows join them. This is the first value's group.")
+	}
 	if len(x.chain) > maxChainDrawn {
 		s.Captions = append(s.Captions, fmt.Sprintf("The chain of %d rows is too large to draw; --format text lists it.", len(x.chain)))
 	} else if x.group != nil {

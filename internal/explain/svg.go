@@ -50,12 +50,12 @@ type picture struct {
 
 func layOut(d drawing) (picture, error) {
 	g := dagro.NewGraph(dagro.GraphOptions{Compound: true, Multigraph: true}).
-		SetGraph(dagro.Attrs{"rankdir": "TB", "nodesep": 24, "ranksep": 36})
+		SetGraph(dagro.Attrs{"rankdir": "TB", "nodesep": 24.0, "ranksep": 36.0})
 	for i, n := range d.Nodes {
-		g.SetNode(strconv.Itoa(i), dagro.Attrs{"width": textWidth(n.Key, n.Text), "height": 2*lineHeight + padding})
+		g.SetNode(strconv.Itoa(i), dagro.Attrs{"width": textWidth(n.Key, n.Text), "height": 2.0*lineHeight + padding})
 	}
 	for _, e := range d.Edges {
-		g.SetEdge(strconv.Itoa(e.From), strconv.Itoa(e.To), dagro.Attrs{"width": textWidth(e.Lines...) - padding, "height": len(e.Lines) * lineHeight, "labelpos": "c"})
+		g.SetEdge(strconv.Itoa(e.From), strconv.Itoa(e.To), dagro.Attrs{"width": textWidth(e.Lines...) - padding, "height": float64(len(e.Lines) * lineHeight), "labelpos": "c"})
 	}
 	if err := dagro.Layout(g); err != nil {
 		return picture{}, fmt.Errorf("laying out the group: %w", err)

@@ -1,0 +1,128 @@
+package e2e
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/idunify/idunify/internal/run"
+)
+
+// rewrite replaces a table of the output schema with a query over it, as a careless hand might.
+func (s *site) rewrite(table, query string) {
+	s.t.Helper()
+	s.exec("CREATE TABLE {out}.edited AS "+query, "DROP TABLE {out}."+table, "CREATE TABLE {out}."+table+" AS SELECT * FROM {out}.edited", "DROP TABLE {out}.edited")
+}
+
+func TestDamageMakesTheRunFullAndNamesTheCause(t *testing.T) {
+	on(t, "duckdb + hive", func(t *testing.T, kind string) {
+		s := siteBeforeNight(t, kind, 2)
+		clock := s.clock
+		s.run()
+		names := []string{"person_id_lookup", "enriched_visits", "people"}
+		want := s.latest(clock, names...)
+		for cause, damage := range map[string]func(){
+			"idunify_state is missing":   func() { s.exec("DROP TABLE {out}.idunify_state") },
+			"enriched_visits is missing": func() { s.exec("DROP TABLE {out}.enriched_visits") },
+			"and was written with":       func() { s.rewrite("idunify_state", "SELECT * FROM {out}.idunify_state WHERE kind <> 'day'") },
+			"it can't be read":           func() { s.rewrite("idunify_state", "SELECT 1 AS one") },
+		} {
+			damage()
+			summary := s.run()
+			same(t, "mode", "full", summary.Mode)
+			contains(t, summary.Warnings, cause)
+			same(t, "tables after "+cause, want, s.latest(clock, names...))
+		}
+	})
+}
+
+func TestANewerFormatAndAStrangersTableAreLeftUntouched(t *testing.T) {
+	on(t, "duckdb + hive", func(t *testing.T, kind string) {
+		s := siteBeforeNight(t, kind, 1)
+		for refusal, table := range map[string]string{"has format 2": "idunify_state", "did not create": "people"} {
+			s.exec("CREATE SCHEMA IF NOT EXISTS {out}", "CREATE TABLE {out}."+table+" AS SELECT 2 AS format_version")
+			_, err := s.try()
+			contains(t, err, refusal, "Nothing was changed")
+			same(t, "tables", []string{table}, s.tableNames())
+			same(t, "its row", "2", s.value("SELECT format_version FROM {out}."+table))
+			s.exec("DROP TABLE {out}." + table)
+		}
+	})
+}
+
+// The files of testdata/formats are output schemas as releases left them after night 1. They are never rewritten.
+func TestEveryStoredFormatIsBuiltOn(t *testing.T) {
+	formats, err := os.ReadDir("testdata/formats")
+	must(t, err)
+	want := siteBeforeNight(t, "duckdb", 2)
+	want.run()
+	for _, format := range formats {
+		stored, err := os.ReadFile("testdata/formats/" + format.Name())
+		must(t, err)
+		s := newSite(t, engineURL(t, "duckdb"))
+		s.sources, s.schema = "shop", "cdp_unification_shop"
+		s.exec("CREATE SCHEMA shop")
+		s.configure(loginsConfig)
+		must(t, s.send(string(stored)))
+		s.night(2)
+		same(t, "mode after "+format.Name(), "incremental", s.run().Mode)
+		same(t, "tables after "+format.Name(), want.everything(), s.everything())
+	}
+}
+
+func TestEachRunSaysWhyItIsFull(t *testing.T) {
+	s := siteBeforeNight(t, "duckdb", 1)
+	next := func(reason string, changes ...func(*run.Options)) {
+		t.Helper()
+		summary := s.run(changes...)
+		contains(t, summary.Mode+": "+summary.Reason, reason)
+	}
+	next("full: there is no earlier run")
+	next("full: a full refresh was asked for", fullRefresh)
+	s.clock = s.clock.Add(71 * time.Hour)
+	next("incremental")
+	s.clock = s.clock.Add(time.Hour)
+	next("incremental", func(o *run.Options) { o.FullRefreshDays = 0 })
+	next("full: the last full run was 3 days ago")
+	s.configure("# A comment changes nothing.\n" + strings.Replace(loginsConfig, "merge_by_keys:", "merge_iterations: 9, merge_by_keys:", 1))
+	next("incremental", func(o *run.Options) { o.Skip.Enrichments = true })
+	next("full: the last run skipped")
+	s.exec("ALTER TABLE {src}.visits ADD COLUMN page VARCHAR")
+	next("full: the columns of table visits changed")
+	s.exec("DELETE FROM {src}.logins WHERE email = 'b'")
+	next("full: rows were deleted from table logins")
+	s.configure(strings.Replace(loginsConfig, "[time]", "[time, email]", 1))
+	next("full: the config changed")
+	next("full: the incremental_columns of table logins are not its time column alone")
+}
+
+func TestARunWithoutNewRowsWritesOnlyStatsAndState(t *testing.T) {
+	on(t, "duckdb + hive", func(t *testing.T, kind string) {
+		s := siteBeforeNight(t, kind, 1)
+		s.run()
+		sent := s.inject(noFault)
+		same(t, "ids", int64(4), s.run().IDs["person_id"].Count)
+		write := regexp.MustCompile(`^(?:CREATE TABLE|INSERT INTO|UPDATE|DELETE FROM) \S*"(?:idunify_tmp_\w{12}_)?(\w+)"\s`)
+		var written []string
+		for _, statement := range *sent {
+			for _, sql := range statement.SQL {
+				if table := write.FindStringSubmatch(sql); table != nil && !strings.Contains(table[1], "lock") {
+					written = append(written, table[1])
+				}
+			}
+		}
+		same(t, "tables written", []string{"days", "new_person_id_result_key_stats", "state"}, written)
+	})
+}
+
+func TestAnIncrementalRunLoopsOnlyOverTheGroupsThatNewRowsTouch(t *testing.T) {
+	s := siteBeforeNight(t, "duckdb", 2)
+	var values string
+	must(t, s.during("unify_loop_1", func() {
+		values = s.value("SELECT string_agg(substr(follower, 3), ' ') FROM idunify_scratch.person_id_key_values")
+	}))
+	same(t, "values in the loops", strings.Fields("b c d1 d2 d3 d4 d9 e f"), slices.Sorted(strings.FieldsSeq(values)))
+}
