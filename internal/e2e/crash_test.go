@@ -166,7 +166,7 @@ func TestTheNextRunUndoesKillDashNine(t *testing.T) {
 		for _, after := range []string{"canonicalize", "extract_and_merge", "result_key_stats"}[:min(3, tries(kind, 3, 2))] {
 			s := siteBeforeNight(t, kind, 2)
 			must(t, s.engine.Close())
-			process := s.process("run", "--now", fmt.Sprint(s.clock.Unix()), "--parallel", "1")
+			process := s.process("--now", fmt.Sprint(s.clock.Unix()), "--parallel", "1")
 			progress, err := process.StderrPipe()
 			must(t, errors.Join(err, process.Start()))
 			for lines := bufio.NewScanner(progress); lines.Scan() && !strings.Contains(lines.Text(), after); {

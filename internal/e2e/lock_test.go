@@ -37,7 +37,7 @@ func TestOneOfTwoRunsStartedTogetherExitsThree(t *testing.T) {
 			s.exec("INSERT INTO {src}.visits SELECT 1, CAST(i AS VARCHAR) FROM range(300000) AS t (i)")
 		}
 		must(t, s.engine.Close())
-		processes, messages := []*exec.Cmd{s.process("run"), s.process("run")}, make([]bytes.Buffer, 2)
+		processes, messages := []*exec.Cmd{s.process(), s.process()}, make([]bytes.Buffer, 2)
 		for i, process := range processes {
 			process.Stderr = &messages[i]
 			must(t, process.Start())
@@ -104,7 +104,7 @@ func TestAnInterruptCancelsTheQueryAndFreesTheLock(t *testing.T) {
 		s.exec("DROP TABLE {src}.visits", fmt.Sprintf(endless, numbers))
 		const running = "SELECT count(*) FROM system.runtime.queries WHERE state = 'RUNNING' AND source LIKE '%{out}%water_mark'"
 		must(t, s.engine.Close())
-		process := s.process("run")
+		process := s.process()
 		progress, err := process.StderrPipe()
 		must(t, errors.Join(err, process.Start()))
 		_, err = progress.Read(make([]byte, 1)) // the first task has ended

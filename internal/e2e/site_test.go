@@ -157,9 +157,9 @@ func (s *site) output(command string, more ...string) string {
 	return stdout
 }
 
-// process prepares the command line as a process of its own.
-func (s *site) process(command string, more ...string) *exec.Cmd {
-	process := exec.Command(os.Args[0], s.args(command, more)...)
+// process prepares a run as a process of its own.
+func (s *site) process(more ...string) *exec.Cmd {
+	process := exec.Command(os.Args[0], s.args("run", more)...)
 	process.Env = append(os.Environ(), "IDUNIFY_TEST_AS_MAIN=1")
 	return process
 }

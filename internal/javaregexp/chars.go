@@ -109,11 +109,11 @@ func (c chars) piece(f flags) piece {
 	if c.categories == nil {
 		switch n := len(c.ranges); {
 		case n == 0:
-			return plain(`[^\s\S]`, 1)
+			return oneCharacter(`[^\s\S]`)
 		case n == 1 && c.ranges[0] == [2]rune{0, unicode.MaxRune}:
-			return plain(`[\s\S]`, 1)
+			return oneCharacter(`[\s\S]`)
 		case n == 1 && c.ranges[0][0] == c.ranges[0][1]:
-			return plain(spell(c.ranges[0][0], `\.+*?()|[]{}^$`), 1)
+			return oneCharacter(spell(c.ranges[0][0], `\.+*?()|[]{}^$`))
 		case c.ranges[n-1][1] == unicode.MaxRune:
 			c = chars{ranges: c.complement().ranges, negated: true}
 		}
@@ -132,7 +132,7 @@ func (c chars) piece(f flags) piece {
 	for _, name := range c.categories {
 		text.WriteString(`\p{` + name + `}`)
 	}
-	return plain(text.String()+"]", 1)
+	return oneCharacter(text.String()+"]")
 }
 
 func spell(r rune, special string) string {

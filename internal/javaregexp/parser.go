@@ -23,7 +23,7 @@ type piece struct {
 	anchor       bool
 }
 
-func plain(text string, width int) piece { return piece{text: text, linear: text, width: width} }
+func oneCharacter(text string) piece { return piece{text: text, linear: text, width: 1} }
 
 func (p piece) wrap(before, after string) piece {
 	p.text, p.linear, p.anchor = before+p.text+after, before+p.linear+after, false

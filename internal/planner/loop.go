@@ -93,10 +93,10 @@ func (d *idPlan) debugTables() plan.Task {
 			KeyValues, Loop string
 			Whole           bool
 		}{d.KeyValues, d.afterLoop(n).Links, n == 0 || d.Classic}
-		switch {
-		case n == 0:
+		switch n {
+		case 0:
 			links.Loop = d.Links
-		case n == loops:
+		case loops:
 			links.Loop = d.Roots
 		default:
 			d.p.scratch = append(d.p.scratch, links.Loop)

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
-	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -16,7 +15,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/idunify/idunify/internal/diag"
-	"github.com/idunify/idunify/internal/engine"
 )
 
 const (
@@ -27,10 +25,10 @@ const (
 
 // csvLayout is the data of the "read csv" template.
 type csvLayout struct {
-	Path, Delimiter             string
-	Skip                        int
-	Columns                     []string
-	Gzip, MixedLineEnds, Padded bool
+	Path, Delimiter string
+	Skip            int
+	Columns         []string
+	Gzip            bool
 }
 
 // scan gives a file's text to read.
@@ -62,10 +60,10 @@ func (f file) head() (string, error) {
 	return string(head), err
 }
 
-// hasMixedLineEnds reports whether some lines end in CRLF and others in LF, which DuckDB's strict mode refuses.
+// isUntidy reports whether a file has what DuckDB's strict mode refuses: both CRLF and LF, or a line of spaces.
 // A line end inside quotes is a cell's text.
-func (f file) hasMixedLineEnds() (bool, error) {
-	var crlf, lf, quoted bool
+func (f file) isUntidy() (bool, error) {
+	var crlf, lf, spaces, quoted bool
 	err := f.scan(func(r io.Reader) error {
 		lines := bufio.NewScanner(r)
 		lines.Buffer(nil, 1<<30)
@@ -76,8 +74,9 @@ func (f file) hasMixedLineEnds() (bool, error) {
 			}
 			return advance, data[:advance], err
 		})
-		for !(crlf && lf) && lines.Scan() {
+		for lines.Scan() {
 			line := lines.Bytes()
+			spaces = spaces || !quoted && (line[0] == ' ' || line[0] == '\t') && len(bytes.TrimSpace(line)) == 0
 			if quoted = quoted != (bytes.Count(line, []byte(`"`))%2 == 1); !quoted && bytes.HasSuffix(line, []byte("\n")) {
 				isCRLF := bytes.HasSuffix(line, []byte("\r\n"))
 				crlf, lf = crlf || isCRLF, lf || !isCRLF
@@ -85,7 +84,7 @@ func (f file) hasMixedLineEnds() (bool, error) {
 		}
 		return lines.Err()
 	})
-	return crlf && lf, err
+	return crlf && lf || spaces, err
 }
 
 // findHeader takes the delimiter and the row that show most of the config's column names.
@@ -128,7 +127,7 @@ func (r *reader) columnName(written string) string {
 	return strings.TrimSpace(written)
 }
 
-func (r *reader) readCSV(ctx context.Context, f file) (string, error) {
+func (r *reader) readCSV(f file) (string, error) {
 	head, err := f.head()
 	if err != nil {
 		return "", err
@@ -154,22 +153,11 @@ func (r *reader) readCSV(ctx context.Context, f file) (string, error) {
 		}
 		layout.Columns[i] = name
 	}
-	if layout.MixedLineEnds, err = f.hasMixedLineEnds(); err == nil && layout.MixedLineEnds {
-		err = r.checkOverflow(ctx, layout)
+	untidy, err := f.isUntidy()
+	if untidy {
+		return r.engine.SQL.Render("read untidy csv", layout), err
 	}
 	return r.engine.SQL.Render("read csv", layout), err
-}
-
-// checkOverflow finds a row with too many cells, which only strict mode would report.
-func (r *reader) checkOverflow(ctx context.Context, layout csvLayout) error {
-	const extra = "idunify: one cell too many"
-	layout.Columns, layout.Padded = append(slices.Clone(layout.Columns), extra), true
-	query := r.engine.SQL.Render("first overflow", struct{ Column, Rows string }{extra, r.engine.SQL.Render("read csv", layout)})
-	cell, err := engine.Value[string](ctx, r.engine, engine.SQL(query))
-	if cell != "" {
-		return fmt.Errorf("a row has more cells than the header, the first of them %q; quote cells that hold the delimiter", cell)
-	}
-	return err
 }
 
 var (

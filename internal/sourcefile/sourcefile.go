@@ -89,7 +89,7 @@ func (r *reader) parts(ctx context.Context, files []file) ([]part, error) {
 			return nil, fmt.Errorf("%s and %s are of different formats; keep one format in a table's folder", files[0].path, f.path)
 		}
 		if f.family() == "csv" {
-			rows, err := r.readCSV(ctx, f)
+			rows, err := r.readCSV(f)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", f.path, explainCSV(err))
 			}
@@ -108,6 +108,9 @@ func (r *reader) parts(ctx context.Context, files []file) ([]part, error) {
 		}{paths, r.partitioned})}}, nil
 	case "jsonl":
 		rows, err := r.readJSON(ctx, files, paths)
+		if err != nil && csvErrorLine.MatchString(err.Error()) {
+			err = fmt.Errorf("%s: %w", name, explainCSV(err))
+		}
 		return []part{{name, rows, true}}, err
 	}
 	return parts, nil

@@ -2,9 +2,11 @@ package sourcefile
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"slices"
 
+	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/sqltype"
@@ -39,14 +41,17 @@ func (r *reader) textTimes(columns []sqltype.Column) []timeColumn {
 	return times
 }
 
-// survey reads a part once. It refuses a time that can't be read, warns of a mangled key, and adds to what is known
-// of how the order_by columns compare.
+// surveyed is the data of files/survey.
+type surveyed struct {
+	Rows                string
+	Whole               bool
+	Times, Keys, Orders []string
+}
+
+// survey reads a part once. It refuses a time that can't be read, warns of cells that may not mean what they seem to,
+// and adds to what is known of how the order_by columns compare.
 func (r *reader) survey(ctx context.Context, p part, columns []sqltype.Column, orders map[string]sqltype.Column) error {
-	data := struct {
-		Rows                string
-		Whole               bool
-		Times, Keys, Orders []string
-	}{Rows: p.rows, Whole: p.isText}
+	data := surveyed{Rows: p.rows, Whole: p.isText}
 	for _, time := range r.textTimes(columns) {
 		data.Times = append(data.Times, time.Name)
 	}
@@ -63,23 +68,47 @@ func (r *reader) survey(ctx context.Context, p part, columns []sqltype.Column, o
 		if err != nil {
 			return err
 		}
-		next := func() string { cells = cells[1:]; return cells[0].String }
-		for _, name := range data.Times {
-			if value := next(); value != "" {
-				return fmt.Errorf("%q in column %q is not a time that can be read in only one way; write Unix time or ISO 8601 "+
-					"(2024-04-03 or 2024-04-03T09:30:00Z), or set time_column to another column or to null", value, name)
-			}
+		return r.review(p.name, data, cells, orders)
+	})
+}
+
+// review reads the survey's one row.
+func (r *reader) review(file string, asked surveyed, cells []sql.NullString, orders map[string]sqltype.Column) error {
+	next := func() (cell string) {
+		cell, cells = cells[0].String, cells[1:]
+		return cell
+	}
+	if next() == "0" {
+		r.warn("%s has no rows", file)
+	}
+	for _, name := range asked.Times {
+		if value := next(); value != "" {
+			return fmt.Errorf("%q in column %q is not a time that can be read in only one way; write Unix time or ISO 8601 "+
+				"(2024-04-03 or 2024-04-03T09:30:00Z), or set time_column to another column or to null", value, name)
 		}
-		for _, name := range data.Keys {
-			if value := next(); value != "" {
-				r.warn("%s: key column %q holds %q, which looks like a long number that a spreadsheet has rounded; "+
-					"such values join strangers, so export the column as text", p.name, name, value)
-			}
+	}
+	for _, name := range asked.Keys {
+		if mangled := next(); mangled != "" {
+			r.warn("%s: key column %q holds %q, which looks like a long number that a spreadsheet has rounded; "+
+				"such values join strangers, so export the column as text", file, name, mangled)
 		}
-		for _, name := range data.Orders {
-			orders[diag.Fold(name)] = widen(orders[diag.Fold(name)], next())
+		if padded := next(); padded != "" && r.keepsSpaces(name) {
+			r.warn("%s: key column %q holds %q, and the spaces count; to ignore them, give its key `normalize: [trim]`", file, name, padded)
 		}
-		return nil
+	}
+	for _, name := range asked.Orders {
+		verdict, culprit := next(), next()
+		if orders[diag.Fold(name)] = widen(orders[diag.Fold(name)], verdict); verdict == "" && culprit != "" {
+			r.warn("%s: order_by column %q holds %q, so it compares as text; to compare numbers or dates, "+
+				"write every cell like 1234.5, or every cell like 2024-04-03", file, name, culprit)
+		}
+	}
+	return nil
+}
+
+func (r *reader) keepsSpaces(column string) bool {
+	return slices.ContainsFunc(r.table.KeyColumns, func(c config.KeyColumn) bool {
+		return c.Is(column) && !slices.Contains(c.Key.Normalize, config.Trim) && !slices.Contains(c.Key.Normalize, config.Digits)
 	})
 }
 

@@ -5,7 +5,8 @@ SELECT
   min({{name .}}) FILTER (WHERE trim({{name .}}) <> '' AND NOT ({{template "is integer" name .}} OR {{template "is time" name .}}))
 {{- end}}
 {{- range .Keys}},
-  min({{name .}}) FILTER (WHERE regexp_full_match({{name .}}, '-?[0-9]([.,][0-9]+)?E\+[0-9]{2,}'))
+  min({{name .}}) FILTER (WHERE regexp_full_match({{name .}}, '-?[0-9]([.,][0-9]+)?E\+[0-9]{2,}')),
+  min({{name .}}) FILTER (WHERE {{name .}} <> trim({{name .}}, ' '))
 {{- end}}
 {{- range .Orders}},
   CASE
@@ -13,6 +14,10 @@ SELECT
     WHEN bool_and(regexp_full_match({{name .}}, '[-+]?[0-9]{1,28}')) THEN 'numbers'
     WHEN bool_and({{template "is number" name .}}) THEN 'fractions'
     WHEN bool_and({{template "is time" name .}}) FILTER (WHERE {{name .}} IS NOT NULL) THEN 'times'
+  END,
+  -- If it compares as text though it seems to hold numbers or dates, a cell that is to blame.
+  CASE WHEN bool_or(regexp_full_match({{name .}}, '[-+ ]*[0-9][-0-9.,/: ]*') OR {{template "is time" name .}}) THEN
+    coalesce(min({{name .}}) FILTER (WHERE NOT ({{template "is number" name .}} OR {{template "is time" name .}})), min({{name .}}))
   END
 {{- end}}
 {{- if .Whole}},

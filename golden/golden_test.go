@@ -1,0 +1,85 @@
+package golden_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/idunify/idunify/compiler"
+	"github.com/idunify/idunify/golden"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// A case is a folder of testdata: unify.yml, options.json with the fields of compiler.Options, and the files that they compile to.
+func TestCases(t *testing.T) {
+	cases, err := os.ReadDir("testdata")
+	check(t, err)
+	for _, entry := range cases {
+		t.Run(entry.Name(), func(t *testing.T) {
+			dir := filepath.Join("testdata", entry.Name())
+			files := compile(t, dir)
+			if *update {
+				check(t, golden.Update(dir, files))
+			}
+			diff, err := golden.Diff(dir, files)
+			if check(t, err); diff != "" {
+				t.Errorf("if this change is wanted, run `make golden`:\n%s", diff)
+			}
+			present, err := os.ReadDir(dir)
+			check(t, err)
+			for _, file := range present {
+				if _, compiled := files[file.Name()]; !compiled && !slices.Contains([]string{"unify.yml", "options.json"}, file.Name()) {
+					t.Errorf("%s is an orphan", file.Name())
+				}
+			}
+		})
+	}
+}
+
+func compile(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(dir, "options.json"))
+	check(t, err)
+	var options compiler.Options
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	check(t, decoder.Decode(&options))
+	config, err := compiler.Load(filepath.Join(dir, "unify.yml"), compiler.LoadOptions{})
+	check(t, err)
+	plan, err := config.Compile(options)
+	check(t, err)
+	return plan.Files()
+}
+
+func TestDiffShowsChangedMissingAndStaleFilesAndLeavesOthersAlone(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{"001_same.sql": "a\r\n", "002_changed.sql": "b\n", "003_stale.sql": "c\n", "notes.sql": "mine\n"} {
+		check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	files := map[string]string{"001_same.sql": "a\n", "002_changed.sql": "B\n", "003_new.sql": "d\n"}
+	diff, err := golden.Diff(dir, files)
+	check(t, err)
+	changes := slices.DeleteFunc(strings.Split(diff, "\n"), func(line string) bool { return len(line) != 2 })
+	if !slices.Equal(changes, []string{"-b", "+B", "+d", "-c"}) {
+		t.Errorf("the diff is:\n%s", diff)
+	}
+	check(t, golden.Update(dir, files))
+	if diff, err = golden.Diff(dir, files); diff != "" || err != nil {
+		t.Errorf("after an update: %v\n%s", err, diff)
+	}
+	_, err = os.Stat(filepath.Join(dir, "notes.sql"))
+	check(t, err)
+}

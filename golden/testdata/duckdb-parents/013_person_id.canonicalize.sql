@@ -1,0 +1,89 @@
+-- ==== person_id.canonicalize ====
+
+DROP TABLE IF EXISTS "cdp_unification_web"."idunify_tmp_script_new_person_id_graph";
+
+CREATE TABLE "cdp_unification_web"."idunify_tmp_script_new_person_id_graph" AS
+-- Each key value with the leader of its group.
+SELECT
+  substr(members.follower, 3) AS follower_id,
+  CAST(substr(members.follower, 1, 2) AS INTEGER) AS follower_ns,
+  substr(members.leader, 3) AS leader_id,
+  CAST(substr(members.leader, 1, 2) AS INTEGER) AS leader_ns,
+  first_seen_at AS follower_first_seen_at,
+  last_seen_at AS follower_last_seen_at,
+  list_filter(ARRAY[1], lambda n: (tables_1 & (1::BIGINT << (n - 1))) <> 0) AS follower_source_table_ids,
+  CAST(1735689600 AS BIGINT) AS follower_last_processed_at,
+  CAST(1735689600 AS BIGINT) AS "time"
+FROM (
+  SELECT
+    key_values.*,
+    first_value(key_values.follower) OVER (
+      PARTITION BY coalesce(roots.leader, anchor)
+      ORDER BY key_values.follower
+    ) AS leader
+  FROM "idunify_scratch"."person_id_key_values" AS key_values
+  LEFT JOIN "idunify_scratch"."person_id_roots" AS roots ON roots.follower = key_values.anchor
+) AS members;
+
+DROP TABLE IF EXISTS "idunify_scratch"."person_id_groups";
+
+CREATE TABLE "idunify_scratch"."person_id_groups" AS
+-- One row for each group, with its id: the hash of its leader, mixed with the mask of the leader's key.
+SELECT
+  replace(replace(to_base64(unhex(lpad(hex(xor(
+    CAST('0x' || left(sha256(leader_id), 16) AS UBIGINT),
+    CAST('0x' || left(mask, 16) AS UBIGINT)
+  )), 16, '0') || right(mask, 2))), '+', '-'), '/', '_') AS group_id,
+  leader_id,
+  leader_ns,
+  first_seen_at,
+  last_seen_at,
+  tables_1,
+  values_1,
+  values_2
+FROM (
+  SELECT
+    leader_id,
+    leader_ns,
+    CASE leader_ns WHEN 1 THEN 'e23905ff2cd9ae784d' WHEN 2 THEN '5652f1bd4501f49dda' END AS mask,
+    min(follower_first_seen_at) AS first_seen_at,
+    max(follower_last_seen_at) AS last_seen_at,
+    bit_or(CAST(list_sum(list_transform(follower_source_table_ids, lambda n: (1::BIGINT << (n - 1)))) AS BIGINT)) AS tables_1,
+    count(CASE WHEN follower_ns = 1 THEN 1 END) AS values_1,
+    count(CASE WHEN follower_ns = 2 THEN 1 END) AS values_2
+  FROM "cdp_unification_web"."idunify_tmp_script_new_person_id_graph"
+  GROUP BY leader_id, leader_ns
+);
+
+DROP TABLE IF EXISTS "cdp_unification_web"."idunify_tmp_script_new_person_id_lookup";
+
+CREATE TABLE "cdp_unification_web"."idunify_tmp_script_new_person_id_lookup" AS
+-- Each key value with its group's id.
+SELECT
+  ids.group_id AS canonical_id,
+  graph.follower_id AS id,
+  graph.follower_ns AS id_key_type,
+  ids.first_seen_at AS canonical_id_first_seen_at,
+  ids.last_seen_at AS canonical_id_last_seen_at,
+  graph.follower_first_seen_at AS id_first_seen_at,
+  graph.follower_last_seen_at AS id_last_seen_at,
+  graph.follower_source_table_ids AS id_source_table_ids,
+  graph.follower_last_processed_at AS id_last_processed_at,
+  CAST(1735689600 AS BIGINT) AS "time"
+FROM "cdp_unification_web"."idunify_tmp_script_new_person_id_graph" AS graph
+JOIN "idunify_scratch"."person_id_groups" AS ids ON ids.leader_id = graph.leader_id AND ids.leader_ns = graph.leader_ns;
+
+DROP TABLE IF EXISTS "cdp_unification_web"."idunify_tmp_script_new_person_id_keys";
+
+CREATE TABLE "cdp_unification_web"."idunify_tmp_script_new_person_id_keys" AS
+-- What the key numbers stand for.
+SELECT key_type, CAST(key_name AS VARCHAR) AS key_name, CAST(1735689600 AS BIGINT) AS "time"
+FROM (VALUES (1, 'email'), (2, 'device')) AS names (key_type, key_name);
+
+DROP TABLE IF EXISTS "cdp_unification_web"."idunify_tmp_script_new_person_id_tables";
+
+CREATE TABLE "cdp_unification_web"."idunify_tmp_script_new_person_id_tables" AS
+-- What the table ids stand for.
+SELECT table_id, CAST(table_name AS VARCHAR) AS table_name, CAST(1735689600 AS BIGINT) AS "time"
+FROM (VALUES (0, '*'), (1, 'logins')) AS names (table_id, table_name)
+WHERE table_id > 0;

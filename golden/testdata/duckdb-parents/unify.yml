@@ -1,0 +1,7 @@
+name: web
+keys: [{name: email}, {name: device}]
+tables:
+  - {database: web, table: logins, incremental_columns: [time], key_columns: [{column: email, key: email}, {column: device, key: device}]}
+canonical_ids:
+  - {name: device_id, merge_by_keys: [device]}
+  - {name: person_id, merge_by_keys: [email], merge_by_canonical_ids: [device_id]}

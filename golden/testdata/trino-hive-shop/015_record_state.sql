@@ -1,0 +1,77 @@
+-- ==== record_state ====
+
+CREATE TABLE IF NOT EXISTS "cdp_unification_shop"."idunify_state"
+COMMENT 'Built by idunify' AS
+SELECT 0 AS format_version, CAST(kind AS VARCHAR) AS kind, CAST(name AS VARCHAR) AS name, CAST(table_id AS INTEGER) AS table_id,
+    CAST(NULL AS BIGINT) AS utc_day, CAST(NULL AS INTEGER) AS key_type, CAST(NULL AS BIGINT) AS group_size,
+    CAST(amount AS BIGINT) AS amount, CAST(detail AS VARCHAR) AS detail, CAST(NULL AS BIGINT) AS "time", CAST(0 AS BIGINT) AS state_rows
+FROM (VALUES (NULL, NULL, NULL, NULL, NULL)) AS facts (kind, name, table_id, amount, detail)
+WHERE false;
+
+-- A state that a newer idunify wrote is left alone.
+SELECT CAST(fail('upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR)) AS VARCHAR)
+FROM "cdp_unification_shop"."idunify_state"
+WHERE format_version > 1;
+
+DROP TABLE IF EXISTS "cdp_unification_shop"."idunify_tmp_script_state";
+
+CREATE TABLE "cdp_unification_shop"."idunify_tmp_script_state"
+COMMENT 'Built by idunify' AS
+-- The state after this run. docs/state.md describes its rows.
+SELECT 1 AS format_version, *, count(*) OVER () AS state_rows
+FROM (
+  SELECT CAST(kind AS VARCHAR) AS kind, CAST(name AS VARCHAR) AS name, CAST(table_id AS INTEGER) AS table_id,
+    CAST(NULL AS BIGINT) AS utc_day, CAST(NULL AS INTEGER) AS key_type, CAST(NULL AS BIGINT) AS group_size,
+    CAST(amount AS BIGINT) AS amount, CAST(detail AS VARCHAR) AS detail, CAST(NULL AS BIGINT) AS "time"
+  FROM (VALUES
+    ('master', 'people', 0, 0, '='),
+    ('output', 'enriched_logins', 0, 0, ''),
+    ('output', 'enriched_orders', 0, 0, ''),
+    ('output', 'enriched_visits', 0, 0, ''),
+    ('output', 'people', 0, 0, ''),
+    ('output', 'person_id_blocked_keys', 0, 0, ''),
+    ('output', 'person_id_changes', 0, 0, ''),
+    ('output', 'person_id_graph', 0, 0, ''),
+    ('output', 'person_id_keys', 0, 0, ''),
+    ('output', 'person_id_lookup', 0, 0, ''),
+    ('output', 'person_id_result_key_stats', 0, 0, ''),
+    ('output', 'person_id_source_key_stats', 0, 0, ''),
+    ('output', 'person_id_tables', 0, 0, ''),
+    ('replace', 'person_id_blocked_keys', 0, 0, 'idunify_tmp_script_new_person_id_blocked_keys'),
+    ('replace', 'person_id_source_key_stats', 0, 0, 'idunify_tmp_script_new_person_id_source_key_stats'),
+    ('replace', 'person_id_graph', 0, 64, 'idunify_tmp_script_new_person_id_graph follower_id'),
+    ('replace', 'person_id_lookup', 0, 64, 'idunify_tmp_script_new_person_id_lookup id'),
+    ('replace', 'person_id_keys', 0, 0, 'idunify_tmp_script_new_person_id_keys'),
+    ('replace', 'person_id_tables', 0, 0, 'idunify_tmp_script_new_person_id_tables'),
+    ('replace', 'person_id_changes', 0, 0, 'idunify_tmp_script_new_person_id_changes'),
+    ('replace', 'person_id_result_key_stats', 0, 0, 'idunify_tmp_script_new_person_id_result_key_stats'),
+    ('replace', 'enriched_visits', 0, 0, 'idunify_tmp_script_new_enriched_visits'),
+    ('replace', 'enriched_logins', 0, 0, 'idunify_tmp_script_new_enriched_logins'),
+    ('replace', 'enriched_orders', 0, 0, 'idunify_tmp_script_new_enriched_orders'),
+    ('replace', 'people', 0, 0, 'idunify_tmp_script_new_people')
+  ) AS facts (kind, name, table_id, amount, detail)
+  UNION ALL
+  SELECT 'baseline', '29be41394bcb35d8966424327ab59be2', NULL, NULL, NULL, NULL, NULL, 'exact', (SELECT now FROM "cdp_unification_shop"."idunify_tmp_script_clock")
+  UNION ALL
+  SELECT 'run', 'script', NULL, NULL, NULL, NULL, (SELECT coalesce(max(amount), 0) + 1 FROM "cdp_unification_shop"."idunify_state" WHERE kind = 'run'), '{"mode":"full","reason":"a compiled script","ids":null}', (SELECT now FROM "cdp_unification_shop"."idunify_tmp_script_clock")
+  UNION ALL
+  SELECT * FROM (
+    SELECT kind, name, table_id, utc_day, key_type, group_size, amount, detail, "time"
+    FROM "cdp_unification_shop"."idunify_state" WHERE kind = 'run' ORDER BY amount DESC LIMIT 999
+  )
+  UNION ALL
+  SELECT 'columns', NULL, table_id, NULL, NULL, NULL, NULL, digest, NULL
+  FROM (
+    SELECT table_id, lower(to_hex(sha256(to_utf8(array_join(array_agg(column_name || ' ' || data_type ORDER BY ordinal_position), ','))))) AS digest
+    FROM "cdp_unification_shop"."idunify_tmp_script_source_columns"
+    GROUP BY table_id
+  )
+  UNION ALL
+  SELECT 'mark', NULL, table_id, NULL, NULL, NULL, NULL, mark, NULL FROM "cdp_unification_shop"."idunify_tmp_script_marks" WHERE mark IS NOT NULL
+  UNION ALL
+  SELECT 'day', NULL, table_id, utc_day, NULL, NULL, row_count, NULL, NULL FROM "cdp_unification_shop"."idunify_tmp_script_days" WHERE row_count IS NOT NULL
+  UNION ALL
+  SELECT kind, name, table_id, NULL, key_type, group_size, amount, NULL, NULL FROM (
+    SELECT CAST('histogram' AS VARCHAR) AS kind, CAST('person_id' AS VARCHAR) AS name, table_id, key_type, group_size, amount FROM "cdp_unification_shop"."idunify_tmp_script_person_id_histogram"
+  )
+);
