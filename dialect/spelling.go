@@ -13,7 +13,7 @@ import (
 type spelling struct {
 	trim, digits   string // text
 	divide         string // integer, integer; rounds towards zero
-	seconds        string // date or timestamp, read as UTC; floored
+	seconds        string // timestamp, read as UTC; floored
 	zonedSeconds   string // timestamp with a zone; floored
 	micros         string // date or any timestamp
 	isoTime        string // a file's time, to the spelling that the engine parses
@@ -88,6 +88,8 @@ func (t Target) seconds(value string, typ sqltype.Type, ticksPerSecond int64) st
 	switch {
 	case typ.Kind() == sqltype.ZonedTimestamp:
 		return fmt.Sprintf(t.spelling.zonedSeconds, value)
+	case typ.Kind() == sqltype.Date:
+		return fmt.Sprintf(t.spelling.seconds, fmt.Sprintf("CAST(%s AS TIMESTAMP)", value))
 	case typ.IsTime():
 		return fmt.Sprintf(t.spelling.seconds, value)
 	case typ.Lower() != "bigint":

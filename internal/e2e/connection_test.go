@@ -41,17 +41,15 @@ func TestASecretIsNeverSentOverPlainHTTP(t *testing.T) {
 	}
 }
 
+// Hive's file metastore keeps tables only in its own folder, so this takes Iceberg.
 func TestSessionPropertiesAndALocationReachTheServer(t *testing.T) {
-	on(t, "+ hive", func(t *testing.T, kind string) {
+	on(t, "+ iceberg", func(t *testing.T, kind string) {
 		s := siteBeforeNight(t, kind, 1)
 		_, stderr, _ := s.command("run", "--session", "no_such_property=1")
 		contains(t, stderr, "no_such_property")
-		if presto != "" {
-			return // its file metastore takes no location
-		}
 		dir := t.TempDir()
 		s.output("run", "--session", "query_max_run_time=1h", "--location", "file://"+dir)
-		contains(t, s.value("SHOW CREATE SCHEMA {out}"), dir)
+		contains(t, s.value(`SELECT max("$path") FROM {out}.people`), dir)
 	})
 }
 
