@@ -30,6 +30,8 @@ func (s *server) tune(available map[string]string) {
 	maps.Copy(properties, s.options.Session)
 	for name, value := range map[string]string{
 		"collect_column_statistics_on_write": "false", "collect_extended_statistics_on_write": "false", "compression_codec": "SNAPPY",
+		// Key values hardly repeat, so the writer should give up on a dictionary early.
+		"orc_optimized_writer_max_dictionary_memory": "1MB",
 	} {
 		name = s.address.Catalog + "." + name
 		if _, exists := available[name]; exists && properties[name] == "" {

@@ -132,7 +132,7 @@ func (c chars) piece(f flags) piece {
 	for _, name := range c.categories {
 		text.WriteString(`\p{` + name + `}`)
 	}
-	return oneCharacter(text.String()+"]")
+	return oneCharacter(text.String() + "]")
 }
 
 func spell(r rune, special string) string {
