@@ -81,6 +81,9 @@ func TestSigningIn(t *testing.T) {
 		"server.pem": selfSigned(t, "server"), "client.pem": selfSigned(t, "ann"),
 		"passwords": "ann:" + strings.Replace(string(hash), "$2a$", "$2y$", 1), "jwt.key": base64.StdEncoding.EncodeToString([]byte(signingKey)),
 		"password-authenticator.properties": "password-authenticator.name=file\nfile.password-file=etc/passwords",
+		// Such clusters often forbid session properties too, and a run must do without its own.
+		"access-control.properties": "access-control.name=file\nsecurity.config-file=etc/rules.json",
+		"rules.json":                `{"system_session_properties": [{"allow": false}], "catalog_session_properties": [{"allow": false}]}`,
 	}
 	for name, text := range files {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
@@ -102,6 +105,7 @@ func TestSigningIn(t *testing.T) {
 		{password, "", trusting, "run", "Published"},
 		{"", token, trusting, "status", "incremental"},
 		{"", "", append(trusting, "--client-cert", filepath.Join(dir, "client.pem")), "status", "incremental"},
+		{password, "", append(trusting, "--session", "query_max_run_time=1h"), "status", "Cannot set system session property"},
 		{password, "", nil, "status", "pass --ca-file"},
 		{"", "", trusting, "status", "it wants credentials"},
 		{"wr0ng-secret", "", trusting, "run", "the password in IDUNIFY_PASSWORD is wrong"},

@@ -9,6 +9,7 @@ import (
 	"regexp"
 
 	"github.com/idunify/idunify/dialect"
+	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/templates"
 )
 
@@ -40,9 +41,8 @@ type Statement struct {
 	// SQL is one statement, or several that run as a transaction.
 	SQL []string
 	// Tag names the run and the task in the server's own list of queries.
-	Tag string
-	// Scratch says that what the statement writes is short-lived.
-	Scratch bool
+	Tag   string
+	Write plan.Write
 	// Progress is called with the engine's own percentage, where it has one.
 	Progress func(percent float64)
 }

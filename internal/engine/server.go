@@ -149,8 +149,7 @@ func (e *Engine) discover(ctx context.Context, server *server) error {
 		e.Target.TimestampDigits = digits
 	}
 	e.SQL = templates.For(e.Target)
-	server.tune(session)
-	return nil
+	return e.tune(ctx, server, session)
 }
 
 // pairs maps a query's first column to another; a negative position counts from the end.

@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -13,6 +12,8 @@ import (
 	"time"
 
 	"github.com/trinodb/trino-go-client/trino"
+
+	"github.com/idunify/idunify/internal/plan"
 )
 
 // server sends statements to Trino or Presto.
@@ -20,32 +21,9 @@ type server struct {
 	address   Address
 	options   Options
 	transport *http.Client
-	// scratchSession is the session header for a statement that writes a scratch table.
-	scratchSession string
+	// sessions holds the session header of each kind of write that is tuned.
+	sessions map[plan.Write]string
 }
-
-// tune makes scratch tables cheap to write, through the properties that the catalog has and the user left alone.
-func (s *server) tune(available map[string]string) {
-	properties := map[string]string{}
-	maps.Copy(properties, s.options.Session)
-	for name, value := range map[string]string{
-		"collect_column_statistics_on_write": "false", "collect_extended_statistics_on_write": "false", "compression_codec": "SNAPPY",
-		// Key values hardly repeat, so the writer should give up on a dictionary early.
-		"orc_optimized_writer_max_dictionary_memory": "1MB",
-	} {
-		name = s.address.Catalog + "." + name
-		if _, exists := available[name]; exists && properties[name] == "" {
-			properties[name] = value
-		}
-	}
-	var pairs []string
-	for _, name := range sortedKeys(properties) {
-		pairs = append(pairs, name+"="+url.QueryEscape(properties[name]))
-	}
-	s.scratchSession = strings.Join(pairs, ",")
-}
-
-func sortedKeys(m map[string]string) []string { return slices.Sorted(maps.Keys(m)) }
 
 // watcher takes the client's progress reports, which are also the only way to learn a query's id.
 type watcher struct {
@@ -69,8 +47,8 @@ func (s *server) send(statement Statement, do func(args ...any) error) error {
 	if statement.Tag != "" {
 		args = append(args, sql.Named("X-Trino-Source", statement.Tag))
 	}
-	if statement.Scratch && s.scratchSession != "" {
-		args = append(args, sql.Named("X-Trino-Session", s.scratchSession))
+	if session := s.sessions[statement.Write]; session != "" {
+		args = append(args, sql.Named("X-Trino-Session", session))
 	}
 	err := do(args...)
 	if err == nil {

@@ -8,9 +8,19 @@ type Step struct {
 	SQL []string
 	// Builds is the table that the step creates, which must be dropped before the step is tried again.
 	Builds string
-	// Scratch says that the table is never published, so the engine may write it cheaply.
-	Scratch bool
+	Write  Write
 }
+
+// Write says what kind of table a step builds, so that the engine can write it as cheaply as that allows.
+type Write int
+
+// The kinds of table.
+const (
+	NoWrite Write = iota
+	Output
+	KeyedOutput // a row for each key value, so its texts hardly repeat
+	Scratch     // never published
+)
 
 // Statement is a step that builds nothing, and does no harm if it runs twice.
 func Statement(sql string) Step { return Step{SQL: []string{sql}} }

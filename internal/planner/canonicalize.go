@@ -64,10 +64,13 @@ func (d *idPlan) patchGroups(task *plan.Task, graph string) {
 	d.Graph = p.work(task, d.Name+"_graph", graph)
 	d.Groups = d.work(task, "groups")
 	d.Lookup = d.work(task, "lookup")
-	d.WholeGraph = p.patch(task, d.Output(config.Graph), "follower_id", patch{
-		Stale: d.PreviousGroups, Fresh: d.Graph, Columns: []staleColumn{{"leader_id", "leader_id"}, {"leader_ns", "leader_ns"}},
-	})
-	d.WholeLookup = p.patch(task, d.Output(config.Lookup), "id", patch{
+	d.copies = d.task("patch_graph", task.Name)
+	graphPatch := patch{
+		Published: d.WholeGraph, Stale: d.PreviousGroups, Fresh: d.Graph, Columns: []staleColumn{{"leader_id", "leader_id"}, {"leader_ns", "leader_ns"}},
+	}
+	d.EarlyGraph = p.subquery(p.sql.Render("patched", graphPatch))
+	d.WholeGraph = p.patch(&d.copies, d.Output(config.Graph), "follower_id", graphPatch)
+	d.WholeLookup = p.patch(&d.copies, d.Output(config.Lookup), "id", patch{
 		Stale: d.Touched, Fresh: d.Lookup, Columns: []staleColumn{{"id", "follower_id"}, {"id_key_type", "follower_ns"}},
 	})
 	// A patch only merges, so each previous group goes where its leader goes.

@@ -39,7 +39,7 @@ func (p *planner) enrich(table *config.Table, first []string) plan.Task {
 			task.After = first
 		}
 		if moved := p.movedIDs(table); p.mustEnrichWhole(table, moved) {
-			result.sql = p.replace(&task, table.Enriched(), "", p.enrichedRows(table, allRows))
+			result.sql = p.replace(&task, table.Enriched(), "", p.enrichedRows(&task, table, allRows))
 		} else {
 			result = p.extendEnriched(&task, table, moved)
 		}
@@ -96,23 +96,23 @@ func (p *planner) extendEnriched(task *plan.Task, table *config.Table, moved []e
 			}
 		}
 		if hasNewRows {
-			queries = append(queries, p.sql.Render("all", p.work(task, name, p.enrichedRows(table, newRows))))
+			queries = append(queries, p.sql.Render("all", p.work(task, name, p.enrichedRows(task, table, newRows))))
 			p.inPlace = append(p.inPlace, p.insert(published, nil, queries[1]))
 		}
 	case moved != nil:
 		if hasNewRows {
-			queries = append(queries, p.enrichedRows(table, newRows))
+			queries = append(queries, p.enrichedRows(task, table, newRows))
 		}
 		return relation{sql: p.replace(task, name, "", p.sql.Render("union", queries)), stages: 1}
 	case hasNewRows:
-		staged := p.stage(task, layout.Move{Kind: layout.Append, Name: name}, p.enrichedRows(table, newRows))
+		staged := p.stage(task, layout.Move{Kind: layout.Append, Name: name}, p.enrichedRows(task, table, newRows))
 		queries = append(queries, p.sql.Render("all", staged))
 		p.counts = append(p.counts, branch{p.sql.Render("row counts", struct{ Name, Published, Staged string }{name, published, staged}), 6})
 	}
 	return relation{sql: p.union(queries...), stages: len(queries), staleIDs: p.AppendOnly}
 }
 
-func (p *planner) enrichedRows(table *config.Table, rows extent) string {
+func (p *planner) enrichedRows(task *plan.Task, table *config.Table, rows extent) string {
 	reader, found := p.reader(), p.Sources.Of(table)
 	data := struct {
 		Alias, Source, Where string
@@ -133,7 +133,11 @@ func (p *planner) enrichedRows(table *config.Table, rows extent) string {
 	}
 	for _, id := range table.IDs {
 		d := p.ids[id]
-		data.IDs = append(data.IDs, d.enrichedID(reader, table, found, d.treatment != patched || d.extent(table) < rows))
+		whole := d.treatment != patched || d.extent(table) < rows
+		if whole && len(d.copies.Steps) > 0 {
+			task.After = append(task.After, d.copies.Name)
+		}
+		data.IDs = append(data.IDs, d.enrichedID(reader, table, found, whole))
 	}
 	data.Joins = reader.Joins
 	return p.sql.Render("plan/enrich", data)

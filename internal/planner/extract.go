@@ -13,7 +13,7 @@ import (
 func (d *idPlan) extract(first []string) plan.Task {
 	task := d.task("extract_and_merge")
 	for _, parent := range d.Parents {
-		task.After = append(task.After, d.p.ids[parent].ready...)
+		task.After = append(task.After, d.p.ids[parent].wholeReady()...)
 	}
 	if task.After == nil {
 		task.After = first

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/idunify/idunify/internal/config"
@@ -24,7 +25,11 @@ type idPlan struct {
 	*config.ID
 	p         *planner
 	treatment treatment
-	ready     []string // the task after which the graph and the lookup can be read
+	ready     []string // the task after which the groups found in this run can be read
+	// copies writes the whole graph and lookup anew, where they can't be patched in place.
+	// It is slow, so only what reads them waits for it.
+	copies      plan.Task
+	copiesTaken bool
 
 	Now, State         string
 	Classic, Elects    bool
@@ -39,6 +44,7 @@ type idPlan struct {
 	Groups             string
 	PreviousGroups     string // the touched groups as they were
 	WholeGraph         string
+	EarlyGraph         string // the whole graph, without waiting for its copy
 	WholeLookup        string
 	Changes, Histogram string
 }
@@ -71,6 +77,23 @@ func (p *planner) planID(id *config.ID, first []string) []plan.Task {
 	canonicalize := d.canonicalize(loop.Name)
 	d.ready = []string{canonicalize.Name}
 	return append(tasks, loop, canonicalize, d.resultStats(d.ready))
+}
+
+// wholeReady names the task after which WholeGraph and WholeLookup can be read.
+func (d *idPlan) wholeReady() []string {
+	if len(d.copies.Steps) == 0 {
+		return d.ready
+	}
+	return []string{d.copies.Name}
+}
+
+// takeCopies puts the copies into the first stage that asks for them.
+func (d *idPlan) takeCopies() plan.Task {
+	if d.copiesTaken {
+		return plan.Task{}
+	}
+	d.copiesTaken = true
+	return d.copies
 }
 
 func (p *planner) treatment(id *config.ID) treatment {
@@ -133,11 +156,12 @@ type Questions struct {
 
 func (d *idPlan) questions() Questions {
 	asked := *d
+	asked.WholeGraph = cmp.Or(d.EarlyGraph, d.WholeGraph)
 	if d.DoNotMerge && d.treatment == kept {
 		asked.KeyValues = d.p.subquery(d.owners(true, nil))
 	}
 	sql := d.p.sql
-	questions := Questions{Sizes: sql.Render("ask sizes", asked), Largest: sql.Render("ask largest", d)}
+	questions := Questions{Sizes: sql.Render("ask sizes", asked), Largest: sql.Render("ask largest", asked)}
 	if d.NewLinks != "" {
 		questions.Hub = func(leaderKey int, leader string) string {
 			return sql.Render("ask hub", struct {

@@ -34,7 +34,7 @@ func (d *idPlan) afterLoop(n int) loopTables {
 func (d *idPlan) pass(n int) []plan.Step {
 	p, before, after := d.p, d.afterLoop(n-1), d.afterLoop(n)
 	build := func(table, template string, from loopTables) []plan.Step {
-		return p.create(layout.NewTable{Table: table, Select: p.sql.Render(template, from)}, true)
+		return p.create(layout.NewTable{Table: table, Select: p.sql.Render(template, from)}, plan.Scratch)
 	}
 	var steps []plan.Step
 	if d.Classic {

@@ -93,13 +93,16 @@ func (m *masterPlan) awaited() []string {
 			after = append(after, m.p.enriched[s.Table].ready...)
 		}
 		if attribute.SourceID != nil {
-			after = append(after, m.p.ids[attribute.SourceID].ready...)
+			after = append(after, slices.Concat(m.p.ids[attribute.SourceID].wholeReady(), m.id.wholeReady())...)
 		}
 	}
 	if !slices.ContainsFunc(m.Attributes, func(a *config.Attribute) bool {
 		return a.Sources != nil && m.p.enriched[a.Sources[0].Table].ready != nil
 	}) {
 		after = append(after, m.id.ready...)
+	}
+	if !m.patched && m.id.treatment == patched {
+		after = append(after, m.id.wholeReady()...)
 	}
 	slices.Sort(after)
 	return slices.Compact(after)

@@ -139,13 +139,16 @@ func (p *planner) plan() Plan {
 		first = []string{marks.Name}
 	}
 	for _, id := range config.ParentsFirst(p.Config.IDs...) {
+		for _, parent := range id.Parents {
+			result.IDs = appendTask(result.IDs, p.ids[parent].takeCopies())
+		}
 		tasks := p.planID(id, first)
 		if result.IDs = append(result.IDs, tasks...); len(tasks) > 0 {
 			result.Questions[id] = p.ids[id].questions()
 		}
 	}
 	for _, id := range p.Config.IDs {
-		result.Outputs = appendTask(result.Outputs, p.ids[id].debugTables())
+		result.Outputs = appendTask(appendTask(result.Outputs, p.ids[id].takeCopies()), p.ids[id].debugTables())
 	}
 	for _, table := range p.Config.Tables {
 		result.Outputs = appendTask(result.Outputs, p.enrich(table, first))

@@ -44,7 +44,7 @@ func (p *planner) record(after []string) (plan.Task, plan.Step) {
 	}
 	staged := layout.Scratch(p.RunID, "state")
 	table := layout.NewTable{Table: p.Schema.Table(staged), Comment: layout.Comment, Select: p.sql.Render("state/record", data)}
-	task.Steps = append(task.Steps, p.create(table, false)...)
+	task.Steps = append(task.Steps, p.create(table, plan.Output)...)
 	if !p.Target.Can.Transactions {
 		return task, plan.Statement(p.mover.Rename(staged, layout.CommitTable))
 	}

@@ -34,8 +34,8 @@ func (p *planner) workName(label string) (table, name string) {
 	return p.Schema.Table(name), name
 }
 
-func (p *planner) create(table layout.NewTable, scratch bool) []plan.Step {
-	steps := []plan.Step{{SQL: []string{p.sql.Render("plan/create_table", table)}, Builds: table.Table, Scratch: scratch}}
+func (p *planner) create(table layout.NewTable, write plan.Write) []plan.Step {
+	steps := []plan.Step{{SQL: []string{p.sql.Render("plan/create_table", table)}, Builds: table.Table, Write: write}}
 	if p.script {
 		// A script that failed may have left the table.
 		return append([]plan.Step{p.drop(table.Table)}, steps...)
@@ -48,7 +48,7 @@ func (p *planner) drop(table string) plan.Step { return plan.Statement(p.sql.Ren
 // work builds a table that is never published, and returns its name.
 func (p *planner) work(task *plan.Task, label, query string) string {
 	table, _ := p.workName(p.label(label))
-	task.Steps = append(task.Steps, p.create(layout.NewTable{Table: table, Select: query}, true)...)
+	task.Steps = append(task.Steps, p.create(layout.NewTable{Table: table, Select: query}, plan.Scratch)...)
 	p.scratch = append(p.scratch, table)
 	return table
 }
@@ -56,13 +56,14 @@ func (p *planner) work(task *plan.Task, label, query string) string {
 // stage builds a table that will be moved into place, and returns its name until then.
 func (p *planner) stage(task *plan.Task, move layout.Move, query string) string {
 	move.Staged = layout.Scratch(p.RunID, p.label("new_"+move.Name))
+	write := plan.Output
 	if move.BucketColumn != "" {
-		move.Buckets = p.Buckets
+		move.Buckets, write = p.Buckets, plan.KeyedOutput
 	}
 	table := p.Schema.Table(move.Staged)
 	task.Steps = append(task.Steps, p.create(layout.NewTable{
 		Table: table, Comment: layout.Comment, Select: query, BucketColumn: move.BucketColumn, Buckets: move.Buckets,
-	}, false)...)
+	}, write)...)
 	p.moves = append(p.moves, move)
 	return table
 }

@@ -92,7 +92,7 @@ func asTaskError(task string, err error) error {
 }
 
 func (r *runner) statement(task string, step plan.Step) engine.Statement {
-	return engine.Statement{SQL: step.SQL, Tag: r.store.Tag(task), Scratch: step.Scratch}
+	return engine.Statement{SQL: step.SQL, Tag: r.store.Tag(task), Write: step.Write}
 }
 
 func (r *runner) query(task, sql string) engine.Statement {
