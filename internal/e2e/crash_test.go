@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/run"
 )
 
@@ -127,6 +128,37 @@ func TestTheNextRunUndoesAFaultAtAnyStatement(t *testing.T) {
 				}
 			}
 		}
+	})
+}
+
+func TestAPublishingRenameMayRunTwiceButMustRun(t *testing.T) {
+	on(t, "hive + iceberg memory", func(t *testing.T, kind string) {
+		s := siteBeforeNight(t, kind, 1)
+		onRenames := func(do func(sql string, send func() error) error) {
+			s.engine.Intercept = func(statement engine.Statement, send func() error) error {
+				if sql := statement.SQL[0]; strings.HasSuffix(statement.Tag, "/publish") && strings.Contains(sql, " RENAME TO ") {
+					return do(sql, send)
+				}
+				return send()
+			}
+		}
+		onRenames(func(_ string, send func() error) error {
+			_ = send() // the client sees only the second reply
+			return send()
+		})
+		same(t, "published", true, s.run().Published)
+		same(t, "scratch tables", "", strings.Join(slices.DeleteFunc(s.tableNames(), func(name string) bool {
+			return !strings.HasPrefix(name, "idunify_tmp_")
+		}), " "))
+
+		onRenames(func(sql string, send func() error) error {
+			if strings.Contains(sql, layout.StateTable) {
+				return &engine.Error{Message: "PERMISSION_DENIED"}
+			}
+			return send()
+		})
+		_, err := s.try()
+		contains(t, err, "PERMISSION_DENIED", "The run is committed")
 	})
 }
 

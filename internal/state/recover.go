@@ -3,6 +3,7 @@ package state
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,22 +15,31 @@ import (
 // catalogCalls is how many drops and renames run at once. They wait on the metastore, not on the workers.
 const catalogCalls = 4
 
-func (s Store) execAll(ctx context.Context, task string, series [][]string) error {
+// inCatalog does catalog work for each item, several at once.
+func inCatalog[T any](ctx context.Context, s Store, items []T, work func(context.Context, T) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	if group.SetLimit(catalogCalls); s.Engine.Embedded {
 		group.SetLimit(1)
 	}
-	for _, statements := range series {
-		group.Go(func() error {
-			for _, sql := range statements {
-				if err := s.Engine.Exec(ctx, s.statement(task, sql)); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+	for _, item := range items {
+		group.Go(func() error { return work(ctx, item) })
 	}
 	return group.Wait()
+}
+
+// move carries out one move. A rename that was sent twice fails the second time, so after a failure the schema decides.
+func (s Store) move(ctx context.Context, move layout.Move) error {
+	renamed := func() bool {
+		listing, err := s.List(ctx, nil)
+		return err == nil && listing.Has(move.Name) && !listing.Has(move.Staged)
+	}
+	for _, sql := range s.mover().Statements(move) {
+		err := s.Engine.Exec(ctx, s.statement("publish", sql))
+		if err != nil && (sql != s.mover().Rename(move.Staged, move.Name) || !renamed()) {
+			return err
+		}
+	}
+	return nil
 }
 
 // FinishCommit moves a committed run's tables into place, the state last. It may be stopped and started over anywhere.
@@ -37,17 +47,13 @@ func (s Store) FinishCommit(ctx context.Context, listing Listing, moves []layout
 	if !listing.Has(layout.CommitTable) {
 		return nil
 	}
-	var series [][]string
-	for _, move := range moves {
-		if move.Kind == layout.Drop || listing.Has(move.Staged) {
-			series = append(series, s.mover().Statements(move))
-		}
-	}
-	if err := s.execAll(ctx, "publish", series); err != nil {
+	pending := slices.DeleteFunc(slices.Clone(moves), func(move layout.Move) bool {
+		return move.Kind != layout.Drop && !listing.Has(move.Staged)
+	})
+	if err := inCatalog(ctx, s, pending, s.move); err != nil {
 		return err
 	}
-	last := layout.Move{Kind: layout.Replace, Name: layout.StateTable, Staged: layout.CommitTable}
-	return s.execAll(ctx, "publish", [][]string{s.mover().Statements(last)})
+	return s.move(ctx, layout.Move{Kind: layout.Replace, Name: layout.StateTable, Staged: layout.CommitTable})
 }
 
 // Recover finishes a run that died after its commit. It reports whether there was one.
@@ -76,10 +82,10 @@ func (s Store) Recover(ctx context.Context, listing Listing) (bool, error) {
 
 // DropScratch drops the scratch tables of the runs that are chosen.
 func (s Store) DropScratch(ctx context.Context, listing Listing, chosen func(runID string) bool) error {
-	var series [][]string
+	var drops []string
 	for name := range listing {
 		if run := layout.ScratchRun(name); run != "" && chosen(run) {
-			series = append(series, []string{s.mover().Drop(name)})
+			drops = append(drops, s.mover().Drop(name))
 		}
 	}
 	if s.Engine.Target.Can.MemoryCatalog {
@@ -89,8 +95,10 @@ func (s Store) DropScratch(ctx context.Context, listing Listing, chosen func(run
 			return err
 		}
 		for _, name := range names {
-			series = append(series, []string{s.Engine.SQL.Render("drop", dialect.Name(layout.MemoryCatalog, name))})
+			drops = append(drops, s.Engine.SQL.Render("drop", dialect.Name(layout.MemoryCatalog, name)))
 		}
 	}
-	return s.execAll(ctx, "clean_up", series)
+	return inCatalog(ctx, s, drops, func(ctx context.Context, sql string) error {
+		return s.Engine.Exec(ctx, s.statement("clean_up", sql))
+	})
 }
