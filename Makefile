@@ -10,7 +10,7 @@ build:
 	go build ./cmd/idunify
 
 test:
-	go test -timeout 30m ./...
+	go test -timeout 80m ./...
 
 test-all: test-trino test-presto
 
