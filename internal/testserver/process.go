@@ -129,14 +129,17 @@ func (c cluster) node(i int) (*Node, error) {
 		err = errors.Join(err, os.Symlink(filepath.Join(installed, "plugin", plugin), filepath.Join(dir, "plugin", plugin)))
 	}
 	args := []string{
-		filepath.Join(c.home, "bin", "java"), "-cp", filepath.Join(installed, "lib", "*"), "-Xmx6G", "-XX:+UseG1GC", "-XX:ReservedCodeCacheSize=512M",
+		filepath.Join(c.home, "bin", "java"), "-cp", filepath.Join(installed, "lib", "*"), "-Xmx6G", "-XX:ReservedCodeCacheSize=512M",
 		"-Djdk.attach.allowAttachSelf=true", "-Dfile.encoding=UTF-8", "-Duser.timezone=UTC", "-Dcom.sun.management.jmxremote.host=127.0.0.1",
 		"-Dnode.environment=test", fmt.Sprint("-Dnode.id=node", i), "-Dnode.internal-address=127.0.0.1", "-Dnode.bind-ip=127.0.0.1",
 		"-Dconfig=etc/config.properties",
 	}
-	if !c.Benchmark {
-		// Small queries spend their time loading generated classes.
-		args = append(args, "-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote", "-Xms3G")
+	if c.Benchmark {
+		args = append(args, "-XX:+UseG1GC")
+	} else {
+		// Small queries spend their time loading generated classes and collecting short-lived objects.
+		args = append(args, "-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote",
+			"-XX:+UseParallelGC", "-Xms3G", "-Xmn2G")
 	}
 	return &Node{dir: dir, args: append(args, main)}, err
 }
