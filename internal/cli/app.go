@@ -87,16 +87,20 @@ func (a *app) engineURL() string { return cmp.Or(a.engine, os.Getenv("IDUNIFY_EN
 
 func (a *app) dataDir(u *config.Unification) string { return cmp.Or(a.data, filepath.Dir(u.Path)) }
 
-type access bool
+// access is what a command needs of its engine; see engine.Options.
+type access struct{ readOnly, skipSession bool }
 
-const (
-	readOnly  access = true
-	readWrite access = false
+var (
+	toRun  = access{}
+	toPlan = access{readOnly: true}
+	toLoad = access{skipSession: true}
+	toRead = access{readOnly: true, skipSession: true}
 )
 
 func (a *app) withEngine(ctx context.Context, mode access, work func(*engine.Engine) error) error {
 	options := a.connection
-	options.Password, options.Token, options.ReadOnly = os.Getenv("IDUNIFY_PASSWORD"), os.Getenv("IDUNIFY_TOKEN"), bool(mode)
+	options.Password, options.Token = os.Getenv("IDUNIFY_PASSWORD"), os.Getenv("IDUNIFY_TOKEN")
+	options.ReadOnly, options.SkipSession = mode.readOnly, mode.skipSession
 	return withOpen(ctx, a.engineURL(), options, work)
 }
 

@@ -20,7 +20,7 @@ import (
 
 // withPublished opens the engine to read what a run left, and says to run first if that is not there.
 func (a *app) withPublished(ctx context.Context, u *config.Unification, work func(*engine.Engine, layout.Schema) error) error {
-	err := a.withEngine(ctx, readOnly, func(e *engine.Engine) error { return work(e, run.OutputSchema(e, u, a.schema)) })
+	err := a.withEngine(ctx, toRead, func(e *engine.Engine) error { return work(e, run.OutputSchema(e, u, a.schema)) })
 	if _, stale := errors.AsType[*published.StaleError](err); stale {
 		return fmt.Errorf("%w; run first: %s", err, a.commandLine("run", u))
 	}

@@ -67,7 +67,7 @@ func (a *app) runCommand() *cobra.Command {
 		}
 		options.MaxGroupSize = int64(maxGroupSize)
 		options.ExplainCommand = func(id, key, value string) string { return a.commandLine("explain", u, key+"="+value, "--id", id) }
-		return a.withEngine(ctx, readWrite, func(e *engine.Engine) (err error) {
+		return a.withEngine(ctx, toRun, func(e *engine.Engine) (err error) {
 			progress := newProgress(a.stderr)
 			options.Observe = progress.observe
 			summary, err = run.Run(ctx, e, u, options)

@@ -26,7 +26,7 @@ func (a *app) statusCommand() *cobra.Command {
 	}
 	flags := addRunFlags(command)
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
-		return a.withEngine(ctx, readOnly, func(e *engine.Engine) error {
+		return a.withEngine(ctx, toPlan, func(e *engine.Engine) error {
 			status, err := run.ReadStatus(ctx, e, u, flags.resolve(a, u))
 			switch {
 			case err != nil:
@@ -77,7 +77,7 @@ func (a *app) unlockCommand() *cobra.Command {
 		Example: "  idunify unlock unify.yml --engine trino://me@trino.example:443/hive",
 	}
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
-		return a.withEngine(ctx, readOnly, func(e *engine.Engine) error {
+		return a.withEngine(ctx, toRead, func(e *engine.Engine) error {
 			holders, err := state.Store{Engine: e, Schema: run.OutputSchema(e, u, a.schema)}.Unlock(ctx)
 			if err != nil {
 				return err

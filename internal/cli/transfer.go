@@ -28,7 +28,7 @@ func (a *app) loadCommand() *cobra.Command {
 	replace := command.Flags().Bool("replace", false, "overwrite tables that exist")
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
 		return a.withFiles(ctx, func(files *engine.Engine) error {
-			return a.withEngine(ctx, readWrite, func(target *engine.Engine) error {
+			return a.withEngine(ctx, toLoad, func(target *engine.Engine) error {
 				if target.Embedded {
 					files = target
 				}

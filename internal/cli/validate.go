@@ -49,7 +49,7 @@ func (a *app) withSources(ctx context.Context, u *config.Unification, use func(*
 	}
 	switch {
 	case a.engine != "":
-		return a.withEngine(ctx, readOnly, look)
+		return a.withEngine(ctx, toPlan, look)
 	case a.data != "":
 		return a.withFiles(ctx, look)
 	}

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -46,6 +47,24 @@ func TestKeysAndTimesOfEveryTypeReadAlike(t *testing.T) {
 		}
 		same(t, "values and times", map[any]any{"7": -86400.0, "8": -86400.0, "ab": -86400.0, uuid: -86400.0}, seen)
 		same(t, "enriched rows with an id", "1", s.value("SELECT count(person_id) FROM {out}.enriched_t3"))
+	})
+}
+
+func TestTimestampsKeepTheCatalogsPrecision(t *testing.T) {
+	on(t, "hive", func(t *testing.T, kind string) {
+		if presto != "" {
+			t.Skip("Presto has only milliseconds")
+		}
+		s := newSite(t, engineURL(t, kind))
+		s.configure(fmt.Sprintf(oneTable, "time_column: seen, key_columns: [{column: email, key: k}]"))
+		folder := filepath.Dir(s.path)
+		files := newSite(t, engineURL(t, "duckdb"))
+		files.exec("COPY (SELECT TIMESTAMP '2024-03-01 10:00:00.123456' AS seen, 'a' AS email) TO " + files.engine.Target.Literal(filepath.Join(folder, "t.parquet")))
+		const microseconds = "--session=hive.timestamp_precision=MICROSECONDS"
+		s.output("load", microseconds)
+		s.output("run", microseconds)
+		s.output("export", microseconds, "enriched_t", "--out", filepath.Join(folder, "out"))
+		contains(t, readFile(t, filepath.Join(folder, "out", "enriched_t.csv")), "10:00:00.123456")
 	})
 }
 

@@ -14,9 +14,7 @@ import (
 
 	"github.com/trinodb/trino-go-client/trino"
 
-	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/diag"
-	"github.com/idunify/idunify/templates"
 )
 
 const (
@@ -50,7 +48,10 @@ func openServer(ctx context.Context, address Address, options Options) (*Engine,
 		return nil, fmt.Errorf("can't reach %s at %s: %w", address.Dialect, address.hostPort(), err)
 	}
 	e := &Engine{Catalog: address.Catalog, db: sql.OpenDB(connector), driver: server}
-	if err := e.discover(ctx, server); err != nil {
+	if err = e.findCatalog(ctx, server); err == nil && !options.SkipSession {
+		err = e.ReadSession(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
@@ -112,57 +113,6 @@ func reach(ctx context.Context, client *http.Client, base string) error {
 		return errors.New("it speaks plain HTTP, and credentials are only sent over HTTPS")
 	}
 	return errors.Unwrap(err)
-}
-
-// discover asks the server what holds the catalog's tables.
-func (e *Engine) discover(ctx context.Context, server *server) error {
-	var err error
-	if e.Target, err = dialect.New(server.address.Dialect, server.options.Connector); err != nil {
-		return err
-	}
-	e.SQL = templates.For(e.Target)
-	catalogs, err := e.pairs(ctx, "catalogs", -1)
-	if err != nil {
-		return err
-	}
-	if _, exists := catalogs[e.Catalog]; !exists {
-		return diag.Errorf("the server has no catalog %q; %s", e.Catalog, diag.Suggest(e.Catalog, sortedKeys(catalogs)))
-	}
-	session, err := e.pairs(ctx, "session", 1)
-	if err != nil {
-		return err
-	}
-	has := func(property string) bool { _, ok := session[e.Catalog+"."+property]; return ok }
-	if server.options.Connector == "" {
-		// Presto doesn't name a catalog's connector, so its session properties tell.
-		connector := "plain"
-		if catalogs[e.Catalog] == "hive" || has("bucket_execution_enabled") {
-			connector = "hive"
-		} else if catalogs[e.Catalog] == "iceberg" {
-			connector = "iceberg"
-		}
-		if e.Target, err = dialect.New(server.address.Dialect, connector); err != nil {
-			return err
-		}
-	}
-	if digits, ok := map[string]int{"MICROSECONDS": 6, "NANOSECONDS": 9}[session[e.Catalog+".timestamp_precision"]]; ok {
-		e.Target.TimestampDigits = digits
-	}
-	e.SQL = templates.For(e.Target)
-	return e.tune(ctx, server, session)
-}
-
-// pairs maps a query's first column to another; a negative position counts from the end.
-func (e *Engine) pairs(ctx context.Context, template string, position int) (map[string]string, error) {
-	values := map[string]string{}
-	err := e.Each(ctx, SQL(e.SQL.Render(template, nil)), func(row Row) error {
-		cells, err := Texts(row)
-		if err == nil {
-			values[cells[0].String] = cells[(position+len(cells))%len(cells)].String
-		}
-		return err
-	})
-	return values, err
 }
 
 func statusText(code int) string { return strconv.Itoa(code) + " " + http.StatusText(code) }

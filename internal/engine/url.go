@@ -20,6 +20,8 @@ type Options struct {
 	MemoryLimit string
 	// ReadOnly lets several processes open one DuckDB file.
 	ReadOnly bool
+	// SkipSession leaves it to the caller to call ReadSession, if it turns out to need it.
+	SkipSession bool
 }
 
 // Kerberos is used if Principal or CredentialCache is set.

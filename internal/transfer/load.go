@@ -37,6 +37,11 @@ type load struct {
 	name   string
 }
 
+// hasTimes says that the table's types depend on the catalog's precision.
+func (l load) hasTimes() bool {
+	return slices.ContainsFunc(l.view.Columns, func(column sqltype.Column) bool { return column.Type.IsTime() })
+}
+
 // tableColumns is the data of the templates that list a table's columns.
 type tableColumns struct {
 	Table   string
@@ -85,6 +90,11 @@ func (l Loader) Load(ctx context.Context, u *config.Unification) error {
 	}
 	if err := problems.Err(); err != nil {
 		return err
+	}
+	if slices.ContainsFunc(loads, load.hasTimes) {
+		if err := l.Target.ReadSession(ctx); err != nil {
+			return err
+		}
 	}
 	for _, one := range loads {
 		for _, warning := range one.view.Warnings {
