@@ -106,7 +106,8 @@ func (c cluster) node(i int) (*Node, error) {
 		"plugin.dir=" + filepath.Join(dir, "plugin"), "http-server.log.enabled=false",
 	}
 	if !c.Benchmark {
-		properties = append(properties, "task.concurrency=1")
+		// The server goes over all the tasks that it remembers several times a second.
+		properties = append(properties, "task.concurrency=1", "task.info.max-age=1m", "query.min-expire-age=1m")
 	}
 	var err error
 	if i == 0 {
