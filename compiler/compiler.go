@@ -4,14 +4,15 @@ package compiler
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/layout"
-	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/planner"
+	"github.com/idunify/idunify/internal/script"
 )
 
 // Config is a checked config.
@@ -45,12 +46,27 @@ type Options struct {
 	Buckets, Loops int
 	// Now is the run's clock. Without it, the SQL reads the engine's.
 	Now time.Time
+	// AppendOnly makes an incremental run look for no late rows, and leave earlier enriched rows as they are.
+	AppendOnly bool
+	// Sources, if set, compiles for an engine and its real column types, in place of Dialect and Connector.
+	Sources *Sources
+}
+
+// Sources is an engine's kind, and the columns of a config's tables there. Package runner makes it.
+type Sources script.Sealed
+
+// IsConfigError reports whether an error is a mistake in a config, in options or in the source tables, which no retry mends.
+func IsConfigError(err error) bool {
+	_, isMistake := errors.AsType[diag.Problems](err)
+	return isMistake
 }
 
 // Plan is a run's tasks, in an order in which they can run.
 type Plan struct {
-	Tasks  []Task
-	script plan.Script
+	Tasks   []Task
+	script  script.Script
+	config  *Config
+	options Options
 }
 
 // Task is statements that may start once the tasks named in After have ended.
@@ -60,32 +76,46 @@ type Task struct {
 	Statements []string
 }
 
-// Compile plans a run for assumed column types, which the SQL checks before it builds anything.
+// Compile plans a run. Without Sources it assumes column types, which the SQL checks before it builds anything.
 func (c *Config) Compile(options Options) (*Plan, error) {
 	target, err := dialect.New(options.Dialect, options.Connector)
 	if err != nil {
 		return nil, err
 	}
 	u := config.Unseal((*config.Sealed)(c))
-	input := planner.Input{
-		Config: u, Target: target, Schema: layout.Schema{Name: diag.Fold(cmp.Or(options.Schema, u.Schema()))},
+	input := script.Input{Input: planner.Input{
+		Config: u, Target: target, Schema: layout.Schema{Name: diag.Fold(cmp.Or(options.Schema, u.Schema()))}, Incremental: options.Incremental,
 		Options: planner.Options{
-			Buckets: options.Buckets, Loops: options.Loops, Classic: options.Classic, Skip: u.Workflow.Skip, KeepDebugTables: u.Workflow.KeepDebugTables,
+			Buckets: options.Buckets, Loops: planner.SameLoops(u, options.Loops), Classic: options.Classic, AppendOnly: options.AppendOnly,
+			Skip: u.Workflow.Skip, KeepDebugTables: u.Workflow.KeepDebugTables,
 		},
-	}
-	if input.Incremental = options.Incremental; !options.Now.IsZero() {
+	}}
+	if !options.Now.IsZero() {
 		input.Now = new(options.Now.Unix())
 	}
-	script, err := planner.Script(input)
+	if options.Sources != nil {
+		site := script.Unseal((*script.Sealed)(options.Sources))
+		if site.Config != u {
+			return nil, diag.Errorf("the Sources were looked up for another Config")
+		}
+		input = input.At(site)
+	}
+	compiled, err := script.Compile(input)
 	if err != nil {
 		return nil, err
 	}
-	compiled := &Plan{script: script}
-	for _, task := range script.Tasks {
-		compiled.Tasks = append(compiled.Tasks, Task{task.Name, task.After, task.Statements()})
+	p := &Plan{script: compiled, config: c, options: options}
+	for _, task := range compiled.Tasks {
+		p.Tasks = append(p.Tasks, Task(task))
 	}
-	return compiled, nil
+	return p, nil
 }
+
+// Config is what the plan was compiled from.
+func (p *Plan) Config() *Config { return p.config }
+
+// Options are those that the plan was compiled with.
+func (p *Plan) Options() Options { return p.options }
 
 // SQL is the plan as one script.
 func (p *Plan) SQL() string { return p.script.SQL() }

@@ -4,8 +4,19 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/javaregexp"
 )
+
+func duckDBTarget(connector string) (Target, error) {
+	if connector != "" && connector != "plain" {
+		return Target{}, diag.Errorf("DuckDB has no connector %q; leave --connector out", connector)
+	}
+	return Target{Dialect: "duckdb", spelling: &duckDB, storage: &storage{}, Can: Features{
+		Transactions: true, PatchInPlace: true, ListComments: true, AddColumns: true, MemoryCatalog: true, SortKeys: true, MixedCaseNames: true,
+		Stages: 400,
+	}}, nil
+}
 
 var duckDB = spelling{
 	trim:         `trim(%s, E' \t\r\n')`,
@@ -22,17 +33,27 @@ var duckDB = spelling{
   CAST('0x' || left(sha256(%[1]s), 16) AS UBIGINT),
   CAST('0x' || left(%[2]s, 16) AS UBIGINT)
 )), 16, '0') || right(%[2]s, 2))), '+', '-'), '/', '_')`,
-	bit:            `(1::BIGINT << (%s))`,
-	bitAnd:         `(%s & %s)`,
-	bitOr:          `bit_or(%s)`,
-	lambda:         `lambda %s: %s`,
-	filter:         `list_filter(%s, %s)`,
-	sumOf:          `CAST(list_sum(list_transform(%s, %s)) AS BIGINT)`,
-	joinSorted:     `string_agg(%s, %s ORDER BY %s)`,
-	json:           `CAST(to_json(%s) AS VARCHAR)`,
-	hex:            `hex(%s)`,
-	fail:           `error(%s)`,
-	tableComments:  `(SELECT database_name AS catalog_name, schema_name, table_name, comment FROM duckdb_tables() UNION ALL SELECT database_name, schema_name, view_name, NULL FROM duckdb_views())`,
+	bit:        `(1::BIGINT << (%s))`,
+	bitAnd:     `(%s & %s)`,
+	bitOr:      `bit_or(%s)`,
+	lambda:     `lambda %s: %s`,
+	filter:     `list_filter(%s, %s)`,
+	sumOf:      `CAST(list_sum(list_transform(%s, %s)) AS BIGINT)`,
+	joinSorted: `string_agg(%s, %s ORDER BY %s)`,
+	json:       `CAST(to_json(%s) AS VARCHAR)`,
+	hex:        `hex(%s)`,
+	fail:       `error(%s)`,
+	finds:      `regexp_matches(%s, %s)`,
+	sortKey:    `create_sort_key(%s)`,
+
+	tableComments: `(
+  SELECT database_name AS catalog_name, schema_name, table_name, comment FROM duckdb_tables()
+  UNION ALL
+  SELECT database_name, schema_name, view_name, comment FROM duckdb_views()
+) AS table_comments`,
+	columnComment:  `column_comment`,
+	foldedName:     `lower(%s)`,
+	renameTo:       `%[2]s`,
 	currentCatalog: `current_database()`,
 
 	escapedLiteral: func(text string) string {
@@ -45,6 +66,14 @@ var duckDB = spelling{
 			}
 		}
 		return "concat(" + strings.Join(append(parts, quote(text[from:])), ", ") + ")"
+	},
+	// DuckDB has one information_schema for all its catalogs.
+	informationSchema: func(t Target, catalog, view string) string {
+		name := t.spelling.currentCatalog
+		if catalog != "" {
+			name = t.Literal(catalog)
+		}
+		return fmt.Sprintf("(FROM information_schema.%s WHERE lower(table_catalog) = lower(%s)) AS %[1]s", view, name)
 	},
 	least: func(list string) string { return "least(" + list + ")" },
 	matches: func(t Target, text string, pattern *javaregexp.Pattern) string {

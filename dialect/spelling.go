@@ -2,66 +2,78 @@ package dialect
 
 import (
 	"fmt"
-	"strings"
 	"text/template"
 
 	"github.com/idunify/idunify/internal/javaregexp"
 	"github.com/idunify/idunify/internal/sqltype"
 )
 
-// spelling holds the expressions that differ between engines. Strings are formats over SQL expressions.
+// spelling holds the SQL that differs between engines. Each string is a format, and its comment lists the operands.
 type spelling struct {
-	trim, digits   string // text
-	divide         string // integer, integer; rounds towards zero
-	seconds        string // timestamp, read as UTC; floored
-	zonedSeconds   string // timestamp with a zone; floored
-	micros         string // date or any timestamp
-	isoTime        string // a file's time, to the spelling that the engine parses
-	parseTime      string // isoTime's result, to microseconds
-	clock          string
-	sha256         string // text, to hex
-	idValue        string // leader's text, mask in hex
-	bit            string // position from 0, to a bigint
-	bitAnd         string // bigint, bigint
-	bitOr          string // aggregate of a bigint
-	lambda         string // parameter, body
-	filter         string // array, lambda
-	sumOf          string // array, lambda
-	joinSorted     string // aggregate of a text, separator, order
-	json           string // any value, to JSON text
-	hex            string // binary
-	fail           string // message
-	tableComments  string // relation of catalog_name, schema_name, table_name, comment
+	trim, digits string // text
+	divide       string // integer, integer; rounds towards zero
+	seconds      string // timestamp, read as UTC; floored
+	zonedSeconds string // timestamp with a zone; floored
+	micros       string // date or any timestamp
+	isoTime      string // a time as people write it, to the spelling that the engine parses
+	parseTime    string // isoTime's result, to microseconds
+	clock        string
+	sha256       string // text, to hex
+	idValue      string // leader's text, mask in hex
+	bit          string // position from 0, to a bigint
+	bitAnd       string // bigint, bigint
+	bitOr        string // aggregate of a bigint
+	lambda       string // parameter, body
+	filter       string // array, lambda
+	sumOf        string // array, lambda
+	joinSorted   string // aggregate of a text, separator, order
+	json         string // any value, to JSON text
+	hex          string // binary
+	finds        string // text, a pattern that means the same on every engine
+	fail         string // message
+	sortKey      string // pairs of a value and its quoted direction; needs Features.SortKeys
+
 	currentCatalog string
+	tableComments  string // relation of catalog_name, schema_name, table_name, comment; needs Features.ListComments
+	columnComment  string // the column of information_schema.columns
+	foldedName     string // a name that the catalog lists, in lower case
+	renameTo       string // the new name with its schema, and without
+	// unsizedTimestamp is set where the one timestamp type takes no precision.
+	unsizedTimestamp bool
 
 	escapedLiteral func(text string) string
 	least          func(list string) string // passes over NULLs
 	matches        func(t Target, text string, pattern *javaregexp.Pattern) string
+	// informationSchema is a view of a catalog's information_schema. Without a catalog it is the session's.
+	informationSchema func(t Target, catalog, view string) string
 }
 
 // Funcs returns the functions through which SQL templates spell what differs between targets.
-// The set serves package templates, and changes with it.
+//
+// Deprecated: it serves idunify's own templates, and its set of functions changes with them.
 func (t Target) Funcs() template.FuncMap {
 	s := t.spelling
 	funcs := template.FuncMap{
-		"can":      func() Features { return t.Can },
-		"name":     Name,
-		"literal":  t.Literal,
-		"buckets":  t.buckets,
-		"least":    s.least,
-		"matches":  func(text string, pattern *javaregexp.Pattern) string { return s.matches(t, text, pattern) },
-		"text":     t.text,
-		"seconds":  t.seconds,
-		"floor":    t.floor,
-		"stored":   t.stored,
-		"portable": portable,
-		"fromText": t.fromText,
+		"can":               func() Features { return t.Can },
+		"name":              Identifier,
+		"literal":           t.Literal,
+		"buckets":           t.buckets,
+		"least":             s.least,
+		"matches":           func(text string, pattern *javaregexp.Pattern) string { return s.matches(t, text, pattern) },
+		"informationSchema": func(catalog, view string) string { return s.informationSchema(t, catalog, view) },
+		"text":              t.text,
+		"seconds":           t.seconds,
+		"floor":             t.floor,
+		"stored":            t.stored,
+		"portable":          portable,
+		"fromText":          t.fromText,
 	}
 	for name, format := range map[string]string{
 		"trim": s.trim, "digits": s.digits, "micros": s.micros, "isoTime": s.isoTime, "parseTime": s.parseTime, "clock": s.clock,
 		"sha256": s.sha256, "idValue": s.idValue, "bit": s.bit, "bitAnd": s.bitAnd, "bitOr": s.bitOr,
-		"lambda": s.lambda, "filter": s.filter, "sumOf": s.sumOf, "joinSorted": s.joinSorted, "fail": s.fail,
-		"tableComments": s.tableComments, "currentCatalog": s.currentCatalog,
+		"lambda": s.lambda, "filter": s.filter, "sumOf": s.sumOf, "joinSorted": s.joinSorted, "finds": s.finds, "fail": s.fail, "sortKey": s.sortKey,
+		"tableComments": s.tableComments, "currentCatalog": s.currentCatalog, "columnComment": s.columnComment, "foldedName": s.foldedName,
+		"renameTo": s.renameTo,
 	} {
 		funcs[name] = func(operands ...any) string { return fmt.Sprintf(format, operands...) }
 	}
@@ -104,44 +116,4 @@ func (t Target) floor(value string, divisor int64) string {
 		return value
 	}
 	return fmt.Sprintf(t.spelling.divide, fmt.Sprintf("(%[1]s - IF(%[1]s < 0, %d, 0))", value, divisor-1), divisor)
-}
-
-// StoredType is the type under which the connector stores a column, which is mostly the column's own.
-func (t Target) StoredType(typeName string) string {
-	typ := sqltype.Type(typeName)
-	kind, hive := typ.Kind(), t.Connector == "hive" || t.Connector == "td"
-	digits, explicit := typ.Digits()
-	switch {
-	case t.TimestampDigits == 0:
-	case kind == sqltype.ZonedTimestamp && hive, kind == sqltype.Timestamp && explicit && digits != t.TimestampDigits:
-		if t.Dialect == "presto" {
-			return "timestamp"
-		}
-		return fmt.Sprintf("timestamp(%d)", t.TimestampDigits)
-	case kind == sqltype.ZonedTimestamp && explicit && digits != t.TimestampDigits:
-		return fmt.Sprintf("timestamp(%d) with time zone", t.TimestampDigits)
-	case kind == sqltype.UUID && hive, kind == sqltype.Char && !hive, kind == sqltype.Other, typ.Lower() == "json":
-		return "varchar"
-	case !hive && (typ.Lower() == "tinyint" || typ.Lower() == "smallint"):
-		return "integer"
-	}
-	return typeName
-}
-
-// stored casts a value to its StoredType.
-func (t Target) stored(value string, typ sqltype.Type) string {
-	storedType := t.StoredType(string(typ))
-	switch {
-	case storedType == string(typ):
-		return value
-	case storedType == "varchar":
-		return t.text(value, typ)
-	case typ.Kind() == sqltype.ZonedTimestamp:
-		value += " AT TIME ZONE 'UTC'"
-	}
-	// A cast rounds, and could carry a time into the next second.
-	if digits, _ := typ.Digits(); typ.IsTime() && digits > t.TimestampDigits && t.TimestampDigits == 3 {
-		value = fmt.Sprintf("date_trunc('millisecond', %s)", value)
-	}
-	return fmt.Sprintf("CAST(%s AS %s)", value, strings.ToUpper(storedType))
 }

@@ -7,7 +7,11 @@ import (
 	"github.com/idunify/idunify/internal/javaregexp"
 )
 
-// trino serves Presto too: only what both understand is used.
+func trinoTarget() Target {
+	return Target{Dialect: "trino", spelling: &trino, Can: Features{CommentInCreate: true, ListComments: true, Backtracking: true, Stages: 80}}
+}
+
+// trino uses only what Presto understands too.
 var trino = spelling{
 	trim:         `regexp_replace(%s, '\A[ \t\r\n]+|(?<![ \t\r\n])[ \t\r\n]+\z', '')`,
 	digits:       `regexp_replace(%s, '[^0-9]+', '')`,
@@ -23,16 +27,24 @@ var trino = spelling{
   from_big_endian_64(substr(sha256(to_utf8(%[1]s)), 1, 8)),
   from_big_endian_64(from_hex(substr(%[2]s, 1, 16)))
 )) || from_hex(substr(%[2]s, 17)))`,
-	bit:            `bitwise_left_shift(BIGINT '1', %s)`,
-	bitAnd:         `bitwise_and(%s, %s)`,
-	bitOr:          `bitwise_or_agg(%s)`,
-	lambda:         `%s -> %s`,
-	filter:         `filter(%s, %s)`,
-	sumOf:          `reduce(transform(%s, %s), BIGINT '0', (total, part) -> total + part, total -> total)`,
-	joinSorted:     `array_join(array_agg(%[1]s ORDER BY %[3]s), %[2]s)`,
-	json:           `json_format(CAST(%s AS JSON))`,
-	hex:            `to_hex(%s)`,
-	fail:           `CAST(fail(%s) AS VARCHAR)`,
+	bit:    `bitwise_left_shift(BIGINT '1', %s)`,
+	bitAnd: `bitwise_and(%s, %s)`,
+	bitOr:  `bitwise_or_agg(%s)`,
+	lambda: `%s -> %s`,
+	filter: `filter(%s, %s)`,
+	sumOf: `reduce(
+  transform(%s, %s),
+  BIGINT '0', (total, part) -> total + part, total -> total
+)`,
+	joinSorted: `array_join(array_agg(%[1]s ORDER BY %[3]s), %[2]s)`,
+	json:       `json_format(CAST(%s AS JSON))`,
+	hex:        `to_hex(%s)`,
+	fail:       `CAST(fail(%s) AS VARCHAR)`,
+	finds:      `regexp_like(%s, %s)`,
+
+	columnComment:  `comment`,
+	foldedName:     `%s`,
+	renameTo:       `%[1]s`,
 	tableComments:  `system.metadata.table_comments`,
 	currentCatalog: `current_catalog`,
 
@@ -46,6 +58,9 @@ var trino = spelling{
 			}
 		}
 		return "U&" + quote(escaped.String())
+	},
+	informationSchema: func(_ Target, catalog, view string) string {
+		return Identifier(catalog, "information_schema") + "." + view
 	},
 	least: func(list string) string {
 		return fmt.Sprintf("array_min(filter(ARRAY[%s], item -> item IS NOT NULL))", list)

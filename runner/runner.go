@@ -2,14 +2,18 @@
 package runner
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"path/filepath"
 	"time"
 
 	"github.com/idunify/idunify/compiler"
 	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/discover"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/run"
+	"github.com/idunify/idunify/internal/script"
+	"github.com/idunify/idunify/internal/sqlfiles"
 )
 
 // Engine is an open connection.
@@ -38,10 +42,15 @@ func Open(ctx context.Context, url string, c Connection) (*Engine, error) {
 // Close ends the connection.
 func (e *Engine) Close() error { return e.engine.Close() }
 
-// IsLocked reports whether Open or Run failed because another run holds the lock.
-func IsLocked(err error) bool {
-	_, locked := errors.AsType[*engine.BusyError](err)
-	return locked
+// Sources looks up a config's tables, so that compiler.Options can compile for their real column types.
+// On DuckDB, dataDir is the folder of the source files, or "" for the config's.
+func (e *Engine) Sources(ctx context.Context, c *compiler.Config, dataDir string) (*compiler.Sources, error) {
+	u := config.Unseal((*config.Sealed)(c))
+	found, err := discover.Sources(ctx, e.engine, u, cmp.Or(dataDir, filepath.Dir(u.Path)))
+	if err != nil {
+		return nil, err
+	}
+	return (*compiler.Sources)(script.Seal(found.Site(e.engine, u))), nil
 }
 
 // Options are those of `idunify run`. The zero value gives its defaults.
@@ -52,35 +61,46 @@ type Options struct {
 	Now                 time.Time
 	FullRefresh, DryRun bool
 	MaxGroupSize        int64
-}
-
-// Summary is what a run found.
-type Summary struct {
-	// Mode is "full" or "incremental", and Reason says why.
-	Mode, Reason string
-	Warnings     []string
-	IDs          map[string]ID
-}
-
-// ID is what a run found for one id.
-type ID struct {
-	Count, KeyValues int64
-	Loops            int
+	// MaxChanged is the percentage of the previous ids that may change, or nil for any.
+	MaxChanged *float64
+	// Prune drops the outputs that the config no longer makes.
+	Prune    bool
+	Observer Observer
 }
 
 // Run plans the config for the engine's own column types, builds its tables and publishes them.
-// Cancelling the context ends the running queries and frees the lock.
+// Cancelling the context ends the running queries and frees the lock. Its error is an *Error.
 func (e *Engine) Run(ctx context.Context, c *compiler.Config, options Options) (*Summary, error) {
-	u, all := config.Unseal((*config.Sealed)(c)), run.Defaults()
-	all.Schema, all.Data, all.Now, all.DryRun, all.MaxGroupSize = options.Schema, options.Data, options.Now, options.DryRun, options.MaxGroupSize
-	all.FullRefresh, all.Skip, all.KeepDebugTables = options.FullRefresh || u.Workflow.FullRefresh, u.Workflow.Skip, u.Workflow.KeepDebugTables
-	done, err := run.Run(ctx, e.engine, u, all)
-	if err != nil {
-		return nil, err
+	u := config.Unseal((*config.Sealed)(c))
+	return outcome(run.Run(ctx, e.engine, u, options.inFull(u)))
+}
+
+// RunPlan is like Run, but sends only the statements of a plan that was compiled with Sources.
+// It fails with ErrUnexpectedSQL if the columns have changed since, or if the plan is incremental and the run has to be full.
+// The plan's schema counts, and its clock if it has one.
+func (e *Engine) RunPlan(ctx context.Context, plan *compiler.Plan, options Options) (*Summary, error) {
+	u, compiled := config.Unseal((*config.Sealed)(plan.Config())), plan.Options()
+	all := options.inFull(u)
+	all.Schema, all.Now = compiled.Schema, cmp.Or(compiled.Now, all.Now)
+	all.Buckets, all.Classic, all.AppendOnly = cmp.Or(compiled.Buckets, all.Buckets), compiled.Classic, compiled.AppendOnly
+	approved := &sqlfiles.Folder{Path: "the plan", Files: plan.Files()}
+	if compiled.Incremental {
+		all.ExpectIncremental, all.FullRefreshDays = approved, 0
+	} else {
+		all.Expect, all.FullRefresh = approved, true
 	}
-	summary := &Summary{Mode: done.Mode, Reason: done.Reason, Warnings: done.Warnings, IDs: map[string]ID{}}
-	for name, id := range done.IDs {
-		summary.IDs[name] = ID{id.Count, id.KeyValues, id.Loops}
+	return outcome(run.Run(ctx, e.engine, u, all))
+}
+
+func (o Options) inFull(u *config.Unification) run.Options {
+	all := run.Defaults()
+	all.Schema, all.Data, all.Now, all.Prune = o.Schema, o.Data, o.Now, o.Prune
+	all.DryRun, all.MaxGroupSize, all.MaxChanged = o.DryRun, o.MaxGroupSize, o.MaxChanged
+	all.FullRefresh, all.Skip, all.KeepDebugTables = o.FullRefresh || u.Workflow.FullRefresh, u.Workflow.Skip, u.Workflow.KeepDebugTables
+	if o.Observer != nil {
+		all.Observe = func(event run.Event) {
+			o.Observer.Observe(Event{EventKind(event.Kind), event.Task, event.Percent, event.Took, event.Text})
+		}
 	}
-	return summary, nil
+	return all
 }

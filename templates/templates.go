@@ -1,4 +1,4 @@
-// Package templates holds all of idunify's SQL, one file for each statement.
+// Package templates holds all of idunify's SQL: a folder for each stage, and in it a file for each table that the stage builds.
 //
 // The files and the data that they take belong to the compiler and the runner, and change with them.
 package templates
@@ -17,17 +17,27 @@ import (
 var files embed.FS
 
 // Set renders the templates for one target.
+//
+// Deprecated: only idunify itself can give the templates their data. Use package compiler to get SQL.
 type Set struct{ root *template.Template }
 
 // For returns the templates as a target spells them.
+//
+// Deprecated: see Set.
 func For(target dialect.Target) Set {
 	set := Set{template.New("")}
 	set.root.Funcs(target.Funcs()).Funcs(template.FuncMap{
 		"include": set.Render,
 		"indent":  indent,
-		"join":    func(separator string, items []string) string { return strings.Join(items, separator) },
-		"add":     func(a, b int) int { return a + b },
-		"comma":   func(index int) string { return strings.Repeat(",", min(index, 1)) },
+		"list":    list,
+		"names": func(names []string) string {
+			return listOf(names, func(name string) string { return dialect.Identifier(name) })
+		},
+		"literals": func(texts []string) string { return listOf(texts, target.Literal) },
+		"numbers":  func(numbers []int) string { return listOf(numbers, func(n int) string { return fmt.Sprint(n) }) },
+		"join":     func(separator string, items []string) string { return strings.Join(items, separator) },
+		"add":      func(a, b int) int { return a + b },
+		"comma":    func(index int) string { return strings.Repeat(",", min(index, 1)) },
 	})
 	paths, _ := fs.Glob(files, "*/*.sql")
 	for _, path := range paths {
@@ -45,27 +55,4 @@ func (s Set) Render(name string, data any) string {
 		panic(fmt.Errorf("rendering %s: %w", name, err))
 	}
 	return strings.TrimSpace(sql.String())
-}
-
-// indent shifts every line but the first. A line end inside a quoted name is part of the name, and is left alone.
-func indent(width int, sql string) string {
-	var out strings.Builder
-	var closer byte
-	margin := strings.Repeat(" ", width)
-	for i := range len(sql) {
-		c := sql[i]
-		out.WriteByte(c)
-		switch {
-		case closer != 0 && c == closer:
-			closer = 0
-		case closer == 0 && (c == '"' || c == '\''):
-			closer = c
-		case closer == 0 && strings.HasPrefix(sql[i:], "--"):
-			closer = '\n'
-		}
-		if c == '\n' && closer == 0 {
-			out.WriteString(margin)
-		}
-	}
-	return out.String()
 }

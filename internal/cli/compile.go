@@ -14,8 +14,8 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/layout"
-	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/planner"
+	"github.com/idunify/idunify/internal/script"
 )
 
 // planFlags are the choices that run and compile share. Those that are given win over a workflow's.
@@ -51,6 +51,7 @@ type scriptFlags struct {
 	*planFlags
 	dialect                  string
 	incremental, fullRefresh bool
+	loops                    int
 }
 
 func addScriptFlags(command *cobra.Command) *scriptFlags {
@@ -59,27 +60,31 @@ func addScriptFlags(command *cobra.Command) *scriptFlags {
 	flags.Var(newChoice(&s.dialect, "trino", "presto", "duckdb"), "dialect", "the engine to compile for (default: that of --engine, else trino)")
 	flags.BoolVar(&s.incremental, "incremental", false, "compile the incremental run")
 	flags.BoolVar(&s.fullRefresh, "full-refresh", false, "compile the full run, which is the default")
-	flags.Var(atLeast{&s.options.Loops, 1}, "loops", "loops to emit (default: the config's merge_iterations)")
+	flags.Var(atLeast{&s.loops, 1}, "loops", "loops to emit (default: the config's merge_iterations)")
 	return s
 }
 
-func (a *app) script(ctx context.Context, u *config.Unification, flags *scriptFlags) (plan.Script, error) {
-	input := planner.Input{Config: u, Schema: layout.Schema{Name: diag.Fold(cmp.Or(a.schema, u.Schema()))}, Options: flags.resolve(a, u)}
+func (a *app) compile(ctx context.Context, u *config.Unification, flags *scriptFlags) (script.Script, error) {
+	input := script.Input{Input: planner.Input{
+		Config: u, Schema: layout.Schema{Name: diag.Fold(cmp.Or(a.schema, u.Schema()))}, Incremental: flags.incremental, Options: flags.resolve(a, u),
+	}}
+	input.Loops = planner.SameLoops(u, flags.loops)
 	if flags.incremental && flags.fullRefresh {
-		return plan.Script{}, diag.Errorf("--incremental and --full-refresh ask for different scripts; pass one")
+		return script.Script{}, diag.Errorf("--incremental and --full-refresh ask for different scripts; pass one")
 	}
-	if input.Incremental = flags.incremental; !a.now.IsZero() {
+	if !a.now.IsZero() {
 		input.Now = new(a.now.Unix())
 	}
-	var err error
-	if input.Target, err = dialect.New(flags.dialect, a.connection.Connector); err != nil {
-		return plan.Script{}, err
+	target, err := dialect.New(flags.dialect, a.connection.Connector)
+	if err != nil {
+		return script.Script{}, err
 	}
+	input.Target = target
 	a.warn(u.Warnings...)
 	if err := a.learnTypes(ctx, &input, flags.dialect != ""); err != nil {
-		return plan.Script{}, err
+		return script.Script{}, err
 	}
-	return planner.Script(input)
+	return script.Compile(input)
 }
 
 func (a *app) planCommand() *cobra.Command {
@@ -90,14 +95,14 @@ func (a *app) planCommand() *cobra.Command {
 	flags, format := addScriptFlags(command), "text"
 	command.Flags().Var(newChoice(&format, "text", "json", "dot", "mermaid"), "format", "how to print them")
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
-		script, err := a.script(ctx, u, flags)
+		compiled, err := a.compile(ctx, u, flags)
 		if err != nil {
 			return err
 		}
 		if a.json {
 			format = "json"
 		}
-		render := map[string]func() string{"text": script.Text, "json": script.JSON, "dot": script.DOT, "mermaid": script.Mermaid}[format]
+		render := map[string]func() string{"text": compiled.Text, "json": compiled.JSON, "dot": compiled.DOT, "mermaid": compiled.Mermaid}[format]
 		_, err = io.WriteString(a.stdout, render())
 		return err
 	})
@@ -112,23 +117,23 @@ func (a *app) compileCommand() *cobra.Command {
 	flags := addScriptFlags(command)
 	out := command.Flags().String("out", "", "write a numbered file for each task into `DIR`")
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
-		script, err := a.script(ctx, u, flags)
+		compiled, err := a.compile(ctx, u, flags)
 		switch {
 		case err != nil:
 			return err
 		case *out != "":
-			return a.writeScript(*out, script)
+			return a.writeScript(*out, compiled)
 		}
-		_, err = io.WriteString(a.stdout, script.SQL())
+		_, err = io.WriteString(a.stdout, compiled.SQL())
 		return err
 	})
 }
 
-func (a *app) writeScript(dir string, script plan.Script) error {
-	if err := golden.Update(dir, script.Files()); err != nil {
+func (a *app) writeScript(dir string, compiled script.Script) error {
+	if err := golden.Update(dir, compiled.Files()); err != nil {
 		return err
 	}
-	fmt.Fprintf(a.stderr, "Wrote %d files to %s.\n", len(script.Tasks), dir)
+	fmt.Fprintf(a.stderr, "Wrote %d files to %s.\n", len(compiled.Tasks), dir)
 	return nil
 }
 
@@ -141,14 +146,14 @@ func (a *app) diffCommand() *cobra.Command {
 	flags := addScriptFlags(command)
 	update := command.Flags().Bool("update", false, "rewrite the golden files")
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, rest []string) error {
-		script, err := a.script(ctx, u, flags)
+		compiled, err := a.compile(ctx, u, flags)
 		switch {
 		case err != nil:
 			return err
 		case *update:
-			return a.writeScript(rest[0], script)
+			return a.writeScript(rest[0], compiled)
 		}
-		diff, err := golden.Diff(rest[0], script.Files())
+		diff, err := golden.Diff(rest[0], compiled.Files())
 		if err != nil || diff == "" {
 			return err
 		}

@@ -16,8 +16,9 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
-	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/run"
+	"github.com/idunify/idunify/internal/sqlfiles"
+	"github.com/idunify/idunify/internal/state"
 )
 
 // runFlags are the flags that decide what the next run does, which status takes too.
@@ -58,6 +59,10 @@ func (a *app) runCommand() *cobra.Command {
 	flags.BoolVar(&r.run.DryRun, "dry-run", false, "build and print what would change, but publish nothing")
 	flags.Var(atLeast{&maxGroupSize, 1}, "max-group-size", "fail if a group has more key values than this")
 	flags.Var(percent{&r.run.MaxChanged}, "max-changed", "fail if more than this share of the previous ids changes")
+	flags.BoolVar(&r.run.Prune, "prune", false, "drop the outputs that the config no longer makes")
+	flags.Var(approvedSQL{&r.run.Expect}, "expect", "fail before any write unless a full run's SQL equals the golden files in this folder")
+	flags.Var(approvedSQL{&r.run.ExpectIncremental}, "expect-incremental", "the same for an incremental run")
+	sqlLog := flags.String("sql-log", "", "write every statement to `FILE`, as it was sent")
 
 	summary := run.NewSummary()
 	a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
@@ -67,11 +72,17 @@ func (a *app) runCommand() *cobra.Command {
 		}
 		options.MaxGroupSize = int64(maxGroupSize)
 		options.ExplainCommand = func(id, key, value string) string { return a.commandLine("explain", u, key+"="+value, "--id", id) }
+		closeLog, err := a.logStatements(*sqlLog)
+		if err != nil {
+			return err
+		}
+		defer closeLog()
 		return a.withEngine(ctx, toRun, func(e *engine.Engine) (err error) {
 			progress := newProgress(a.stderr)
 			options.Observe = progress.observe
 			summary, err = run.Run(ctx, e, u, options)
-			if progress.close(); err == nil && !a.json {
+			progress.close()
+			if err == nil && !a.json {
 				a.printSummary(u, summary)
 			}
 			return err
@@ -80,7 +91,8 @@ func (a *app) runCommand() *cobra.Command {
 	work := command.RunE
 	command.RunE = func(command *cobra.Command, args []string) error {
 		err := work(command, args)
-		if summary.Fail(err); a.json {
+		summary.Fail(err)
+		if a.json {
 			return errors.Join(err, printJSON(a.stdout, summary))
 		}
 		return err
@@ -88,11 +100,21 @@ func (a *app) runCommand() *cobra.Command {
 	return command
 }
 
+// approvedSQL is a folder of golden files, which is read as the flag is.
+type approvedSQL struct{ folder **sqlfiles.Folder }
+
+func (approvedSQL) String() string { return "" }
+func (approvedSQL) Type() string   { return "DIR" }
+func (a approvedSQL) Set(dir string) (err error) {
+	*a.folder, err = sqlfiles.Read(dir)
+	return err
+}
+
 func count(n int64, noun string) string {
 	return humanize.Comma(n) + " " + english.PluralWord(int(min(n, 2)), noun, "")
 }
 
-func describeChanges(result layout.IDResult) string {
+func describeChanges(result state.IDResult) string {
 	var parts []string
 	for _, kind := range slices.Sorted(maps.Keys(result.Changed)) {
 		parts = append(parts, fmt.Sprintf("%s %s", kind, humanize.Comma(result.Changed[kind])))

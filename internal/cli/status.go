@@ -16,7 +16,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/run"
-	"github.com/idunify/idunify/internal/state"
+	"github.com/idunify/idunify/internal/store"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -78,7 +78,7 @@ func (a *app) unlockCommand() *cobra.Command {
 	}
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
 		return a.withEngine(ctx, toRead, func(e *engine.Engine) error {
-			holders, err := state.Store{Engine: e, Schema: run.OutputSchema(e, u, a.schema)}.Unlock(ctx)
+			holders, err := store.Store{Engine: e, Schema: run.OutputSchema(e, u, a.schema)}.Unlock(ctx)
 			if err != nil {
 				return err
 			}

@@ -11,8 +11,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/discover"
 	"github.com/idunify/idunify/internal/engine"
-	"github.com/idunify/idunify/internal/layout"
-	"github.com/idunify/idunify/internal/planner"
+	"github.com/idunify/idunify/internal/script"
 	"github.com/idunify/idunify/internal/source"
 	"github.com/idunify/idunify/internal/transfer"
 )
@@ -57,23 +56,20 @@ func (a *app) withSources(ctx context.Context, u *config.Unification, use func(*
 }
 
 // learnTypes compiles for the real columns. For a server's script, files stand for the tables that load makes of them.
-func (a *app) learnTypes(ctx context.Context, input *planner.Input, dialectGiven bool) error {
+func (a *app) learnTypes(ctx context.Context, input *script.Input, dialectGiven bool) error {
 	return a.withSources(ctx, input.Config, func(e *engine.Engine, found discover.Found) error {
 		switch {
 		case a.engine != "" && !dialectGiven || input.Target.Dialect == e.Target.Dialect:
-			input.Target, input.Views = e.Target, found.Views
+			*input = input.At(found.Site(e, input.Config))
+			return nil
 		case !e.Embedded:
 			return diag.Errorf("--dialect is %s, and --engine is a %s server; leave one out", input.Target.Dialect, e.Target.Dialect)
 		}
 		input.Sources = source.Tables{}
-		for table, own := range found.Tables {
-			if own.Catalog != layout.MemoryCatalog || input.Views == nil {
-				own.Catalog, own.Schema, own.Name = table.Catalog, table.Database, table.Name
+		for table, file := range found.Tables {
+			input.Sources[table] = source.Table{
+				Catalog: table.Catalog, Schema: table.Database, Name: table.Name, Columns: transfer.LoadedColumns(input.Target, file.Columns),
 			}
-			if input.Target.Dialect != e.Target.Dialect {
-				own.Columns = transfer.LoadedColumns(input.Target, own.Columns)
-			}
-			input.Sources[table] = own
 		}
 		return nil
 	})

@@ -8,20 +8,37 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 )
 
-// Digest changes when the config changes in a way that can change results.
-// It is kept in the state, so a change to what it covers makes every user's next run full.
-func (u *Unification) Digest() string {
+// The digests are kept in the state, so a change to what one covers makes every user's next run redo its stage.
+
+// IDsDigest changes when the config changes in a way that can change groups, ids or enriched rows.
+func (u *Unification) IDsDigest() string { return digest(u.describeIDs) }
+
+// Digest changes when the master's definition does.
+func (m *Master) Digest() string { return digest(m.describe) }
+
+// WholeDigest covers the ids and all masters at once, as format 1 of the state did.
+func (u *Unification) WholeDigest() string {
+	return digest(func(w io.Writer) {
+		u.describeIDs(w)
+		for _, master := range u.Masters {
+			master.describe(w)
+		}
+	})
+}
+
+func digest(describe func(io.Writer)) string {
 	hash := sha256.New()
+	describe(hash)
+	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
+}
+
+func (u *Unification) describeIDs(w io.Writer) {
 	for _, table := range u.Tables {
-		table.describe(hash)
+		table.describe(w)
 	}
 	for _, id := range u.IDs {
-		id.describe(hash)
+		id.describe(w)
 	}
-	for _, master := range u.Masters {
-		master.describe(hash)
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
 }
 
 func (t *Table) describe(w io.Writer) {

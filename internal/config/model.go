@@ -103,7 +103,7 @@ type Table struct {
 // Enriched is the name of the table's enriched output.
 func (t *Table) Enriched() string { return "enriched_" + t.Alias }
 
-// Marked reports whether new rows can be told from old ones by their time.
+// Marked reports whether the table has a mark column: whether new rows can be told from old ones by their time.
 func (t *Table) Marked() bool {
 	return len(t.IncrementalColumns) == 1 && t.IncrementalColumns[0].Is(t.Time.Name)
 }
@@ -199,4 +199,9 @@ func (a *Attribute) Pools() [][]*Source {
 		pools[len(pools)-1] = append(pools[len(pools)-1], source)
 	}
 	return pools
+}
+
+// OrderedByTime reports whether all the sources are ordered by their table's time.
+func OrderedByTime(sources []*Source) bool {
+	return !slices.ContainsFunc(sources, func(s *Source) bool { return s.OrderBy.Name != "" && !s.Table.Time.Is(s.OrderBy.Name) })
 }

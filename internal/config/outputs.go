@@ -26,7 +26,10 @@ const (
 func (id *ID) Output(output Output) string { return id.Name + "_" + string(output) }
 
 // LoopTable is the name of the debug table that holds the graph after n loops.
-func (id *ID) LoopTable(n int) string { return fmt.Sprintf("%s_graph_unify_loop_%d", id.Name, n) }
+func (id *ID) LoopTable(n int) string { return fmt.Sprint(id.LoopTablePrefix(), "_", n) }
+
+// LoopTablePrefix is what the names of the id's debug tables share.
+func (id *ID) LoopTablePrefix() string { return id.Name + "_graph_unify_loop" }
 
 var (
 	loopTable    = regexp.MustCompile(`^(.+)_graph_unify_loop_\d+$`)

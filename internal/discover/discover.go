@@ -14,6 +14,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/script"
 	"github.com/idunify/idunify/internal/source"
 	"github.com/idunify/idunify/internal/sourcefile"
 )
@@ -24,6 +25,11 @@ type Found struct {
 	// Views are the statements that present files as tables.
 	Views    []string
 	Warnings diag.Problems
+}
+
+// Site is what compiling for the engine needs to know of it.
+func (f Found) Site(e *engine.Engine, u *config.Unification) script.Site {
+	return script.Site{Config: u, Target: e.Target, Sources: f.Tables, Views: f.Views, Schema: e.Schema}
 }
 
 // Sources looks up the tables that some id has. An embedded engine looks in the folder first.
@@ -48,10 +54,7 @@ func Sources(ctx context.Context, e *engine.Engine, u *config.Unification, dir s
 			found.Tables[table], found.Views = view.Table, append(found.Views, view.Definition)
 			found.Warnings.Append(view.Warnings...)
 		default:
-			schema := layout.Schema{Catalog: cmp.Or(table.Catalog, e.Catalog), Name: table.Database}
-			if e.Embedded {
-				schema.Catalog = e.Catalog
-			}
+			schema := SchemaOf(e, table)
 			schemas[schema] = append(schemas[schema], table)
 		}
 	}
@@ -73,9 +76,17 @@ func Sources(ctx context.Context, e *engine.Engine, u *config.Unification, dir s
 	return found, problems.Err()
 }
 
+// SchemaOf is where an engine holds a source table. An embedded one has no catalog but its own.
+func SchemaOf(e *engine.Engine, table *config.Table) layout.Schema {
+	if e.Embedded || table.Catalog == "" {
+		return e.Schema(table.Database)
+	}
+	return layout.Schema{Catalog: table.Catalog, Name: table.Database}
+}
+
 // lookUp adds the tables of one schema to found, and returns those that are missing.
 func lookUp(ctx context.Context, e *engine.Engine, schema layout.Schema, tables []*config.Table, found source.Tables) ([]*config.Table, error) {
-	if schema.Catalog != e.Catalog {
+	if schema.Catalog != "" && schema.Catalog != e.Catalog {
 		if exists, err := e.HasCatalog(ctx, schema.Catalog); !exists {
 			return tables, err
 		}
@@ -104,5 +115,5 @@ func missingFix(ctx context.Context, e *engine.Engine, schema layout.Schema, tab
 	if e.Embedded {
 		return fmt.Sprintf("put %s.csv (or .tsv, .jsonl, .parquet) in %s, or name its folder with --data", table.Name, dir)
 	}
-	return fmt.Sprintf("check the name and your access to catalog %q, or create it with `idunify load`", schema.Catalog)
+	return fmt.Sprintf("check the name and your access to catalog %q, or create it with `idunify load`", cmp.Or(schema.Catalog, e.Catalog))
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -8,6 +9,15 @@ import (
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/sqltype"
 )
+
+// Schema is a schema of the engine's own catalog. It names that catalog only where a name could be taken for one.
+func (e *Engine) Schema(name string) layout.Schema {
+	isName := func(catalog string) bool { return strings.EqualFold(catalog, name) }
+	if e.Embedded && slices.ContainsFunc([]string{e.Catalog, layout.MemoryCatalog, "memory", "system", "temp"}, isName) {
+		return layout.Schema{Catalog: e.Catalog, Name: name}
+	}
+	return layout.Schema{Name: name}
+}
 
 // Columns returns the columns of those of the tables that exist, by lower-case table name.
 func (e *Engine) Columns(ctx context.Context, schema layout.Schema, tables []string) (map[string][]sqltype.Column, error) {
@@ -40,7 +50,7 @@ func (e *Engine) Columns(ctx context.Context, schema layout.Schema, tables []str
 // Tables returns a schema's tables with their comments. Where a comment costs a query, only the wanted are read.
 func (e *Engine) Tables(ctx context.Context, schema layout.Schema, wantComment func(table string) bool) (map[string]string, error) {
 	type row struct{ name, comment string }
-	names := struct{ Catalog, Schema string }{schema.Catalog, strings.ToLower(schema.Name)}
+	names := struct{ Catalog, Schema string }{cmp.Or(schema.Catalog, e.Catalog), strings.ToLower(schema.Name)}
 	rows, err := Collect(ctx, e, SQL(e.SQL.Render("catalog/tables", names)), func(r *row) []any { return []any{&r.name, &r.comment} })
 	tables := map[string]string{}
 	for _, r := range rows {

@@ -65,7 +65,7 @@ func openDuckDB(ctx context.Context, path string, options Options) (*Engine, err
 		}
 		return nil, fmt.Errorf("can't open %s: %w", path, err)
 	}
-	e := &Engine{Target: target, SQL: templates.For(target), Embedded: true, db: sql.OpenDB(connector), driver: driver}
+	e := &Engine{Target: target, SQL: templates.For(target), Embedded: true, db: sql.OpenDB(connector), driver: driver, log: options.Log}
 	if e.Database, _ = filepath.Abs(path); path == inMemory {
 		e.Database = fmt.Sprintf("%p", e)
 	}
@@ -101,11 +101,11 @@ func (e *Engine) configure(ctx context.Context, options Options) error {
 	return err
 }
 
-func (embedded) send(_ Statement, do func(args ...any) error) error {
+func (embedded) send(_ Statement, do func(args ...any) error) (string, error) {
 	if err := do(); err != nil {
-		return &Error{Message: strings.TrimPrefix(firstLines(err.Error()), "Invalid Input Error: ")}
+		return "", &Error{Message: strings.TrimPrefix(firstLines(err.Error()), "Invalid Input Error: ")}
 	}
-	return nil
+	return "", nil
 }
 
 func (d embedded) close(e *Engine) error {

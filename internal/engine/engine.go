@@ -6,10 +6,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"regexp"
+	"time"
 
 	"github.com/idunify/idunify/dialect"
-	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/templates"
 )
 
@@ -27,12 +26,13 @@ type Engine struct {
 
 	db     *sql.DB
 	driver driver
+	log    func(Sent)
 }
 
 // driver is what differs between the embedded engine and a server.
 type driver interface {
 	// send runs do with the arguments that carry a statement's tags, and explains its error.
-	send(statement Statement, do func(args ...any) error) error
+	send(statement Statement, do func(args ...any) error) (queryID string, err error)
 	close(e *Engine) error
 }
 
@@ -40,11 +40,31 @@ type driver interface {
 type Statement struct {
 	// SQL is one statement, or several that run as a transaction.
 	SQL []string
-	// Tag names the run and the task in the server's own list of queries.
-	Tag   string
-	Write plan.Write
+	// Task is the part of a run that sends it. Tag names the run and the task in the server's own list of queries.
+	Task, Tag string
+	Write     Write
 	// Progress is called with the engine's own percentage, where it has one.
 	Progress func(percent float64)
+}
+
+// Write says what kind of table a statement builds, so that the engine can write it as cheaply as that allows.
+type Write int
+
+// The kinds of table.
+const (
+	NoWrite Write = iota
+	Output
+	KeyedOutput // a row for each key value, so its texts hardly repeat
+	Scratch     // never published
+)
+
+// Sent is a statement that the engine has answered.
+type Sent struct {
+	Statement
+	At      time.Time
+	Took    time.Duration
+	QueryID string // "" on an embedded engine
+	Failed  bool
 }
 
 // SQL makes a Statement without a tag.
@@ -53,8 +73,8 @@ func SQL(sql string) Statement { return Statement{SQL: []string{sql}} }
 // Error is a statement's failure, in the engine's words.
 type Error struct {
 	Message, QueryID string
-	// Passing says that the same statement may well succeed later.
-	Passing bool
+	// Transient says that the same statement may well succeed later.
+	Transient bool
 }
 
 func (e *Error) Error() string {
@@ -64,18 +84,11 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s (query %s)", e.Message, e.QueryID)
 }
 
-// IsPassing reports whether an error is worth another try.
-func IsPassing(err error) bool {
+// IsTransient reports whether an error is worth another try.
+func IsTransient(err error) bool {
 	var failure *Error
-	return errors.As(err, &failure) && failure.Passing
+	return errors.As(err, &failure) && failure.Transient
 }
-
-// aboutData matches the engines' words for a table whose columns or files are not what a query expects.
-var aboutData = regexp.MustCompile(`^(COLUMN_NOT_FOUND|TYPE_MISMATCH|FUNCTION_NOT_FOUND|SYNTAX_ERROR|HIVE_BAD_DATA|HIVE_FILE_NOT_FOUND|` +
-	`HIVE_CANNOT_OPEN_SPLIT|ICEBERG_BAD_DATA|Binder Error|Conversion Error|sql: Scan error)`)
-
-// IsAboutData reports whether a query failed for what its table holds, rather than for the engine or for permissions.
-func IsAboutData(err error) bool { return aboutData.MatchString(err.Error()) }
 
 // BusyError says that another run holds the lock.
 type BusyError struct{ Holder string }
@@ -98,7 +111,14 @@ func Open(ctx context.Context, url string, options Options) (*Engine, error) {
 func (e *Engine) Close() error { return e.driver.close(e) }
 
 func (e *Engine) send(ctx context.Context, statement Statement, do func(args ...any) error) error {
-	send := func() error { return e.driver.send(statement, do) }
+	send := func() error {
+		at := time.Now()
+		queryID, err := e.driver.send(statement, do)
+		if e.log != nil {
+			e.log(Sent{statement, at, time.Since(at), queryID, err != nil})
+		}
+		return err
+	}
 	var err error
 	if e.Intercept != nil {
 		err = e.Intercept(statement, send)

@@ -47,7 +47,7 @@ func openServer(ctx context.Context, address Address, options Options) (*Engine,
 	if err := reach(ctx, config.HTTPClient, base); err != nil {
 		return nil, fmt.Errorf("can't reach %s at %s: %w", address.Dialect, address.hostPort(), err)
 	}
-	e := &Engine{Catalog: address.Catalog, db: sql.OpenDB(connector), driver: server}
+	e := &Engine{Catalog: address.Catalog, db: sql.OpenDB(connector), driver: server, log: options.Log}
 	if err = e.findCatalog(ctx, server); err == nil && !options.SkipSession {
 		err = e.ReadSession(ctx)
 	}

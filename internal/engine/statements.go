@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"github.com/trinodb/trino-go-client/trino"
-
-	"github.com/idunify/idunify/internal/plan"
 )
 
 // server sends statements to Trino or Presto.
@@ -22,7 +20,7 @@ type server struct {
 	options   Options
 	transport *http.Client
 	// sessions holds the session header of each kind of write that is tuned.
-	sessions map[plan.Write]string
+	sessions map[Write]string
 }
 
 // watcher takes the client's progress reports, which are also the only way to learn a query's id.
@@ -38,7 +36,7 @@ func (w *watcher) Update(info trino.QueryProgressInfo) {
 	}
 }
 
-func (s *server) send(statement Statement, do func(args ...any) error) error {
+func (s *server) send(statement Statement, do func(args ...any) error) (string, error) {
 	watcher := &watcher{progress: statement.Progress}
 	args := []any{
 		sql.Named("X-Trino-Progress-Callback", watcher),
@@ -51,20 +49,21 @@ func (s *server) send(statement Statement, do func(args ...any) error) error {
 		args = append(args, sql.Named("X-Trino-Session", session))
 	}
 	err := do(args...)
+	queryID, _ := watcher.queryID.Load().(string)
 	if err == nil {
-		return nil
+		return queryID, nil
 	}
 	failure := s.explain(err)
-	failure.QueryID, _ = watcher.queryID.Load().(string)
-	return failure
+	failure.QueryID = queryID
+	return queryID, failure
 }
 
-// passingErrors are the servers' names for a lost worker, a restart and a full queue.
-var passingErrors = []string{
+// transientErrors are the servers' names for a lost worker, a restart, a full queue and storage that timed out.
+var transientErrors = []string{
 	"ABANDONED_QUERY", "ABANDONED_TASK", "CLUSTER_OUT_OF_MEMORY", "GENERIC_INSUFFICIENT_RESOURCES", "HIVE_METASTORE_ERROR",
 	"NO_NODES_AVAILABLE", "PAGE_TRANSPORT_ERROR", "PAGE_TRANSPORT_TIMEOUT", "QUERY_QUEUE_FULL", "REMOTE_HOST_GONE",
 	"REMOTE_TASK_ERROR", "REMOTE_TASK_FAILED", "REMOTE_TASK_MISMATCH", "SERVER_SHUTTING_DOWN", "SERVER_STARTING_UP",
-	"TOO_MANY_REQUESTS_FAILED",
+	"TOO_MANY_REQUESTS_FAILED", "HIVE_CANNOT_OPEN_SPLIT", "ICEBERG_CANNOT_OPEN_SPLIT",
 }
 
 func (s *server) explain(err error) *Error {
@@ -78,17 +77,17 @@ func (s *server) explain(err error) *Error {
 		if strings.Contains(query.ErrorName, "TOO_MANY_STAGES") || query.ErrorName == "QUERY_TEXT_TOO_LARGE" {
 			message += " The config is near several limits at once, which is more than this engine takes."
 		}
-		return &Error{Message: s.redact(message), Passing: slices.Contains(passingErrors, query.ErrorName)}
+		return &Error{Message: s.redact(message), Transient: slices.Contains(transientErrors, query.ErrorName)}
 	case !errors.As(err, &request):
 		return &Error{Message: s.redact(err.Error())}
 	case request.StatusCode == http.StatusUnauthorized:
 		return &Error{Message: fmt.Sprintf("%s refused user %q: %s", s.address.hostPort(), s.address.User, s.wrongCredential())}
 	case request.StatusCode == 0 || request.StatusCode == http.StatusOK:
-		return &Error{Message: fmt.Sprintf("lost the connection to %s: %s", s.address.hostPort(), s.redact(fmt.Sprint(request.Reason))), Passing: true}
+		return &Error{Message: fmt.Sprintf("lost the connection to %s: %s", s.address.hostPort(), s.redact(fmt.Sprint(request.Reason))), Transient: true}
 	}
 	// After a restart, the server no longer knows the query.
-	passing := request.StatusCode >= 500 || slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusTooManyRequests}, request.StatusCode)
-	return &Error{Message: fmt.Sprintf("%s answered %s: %.300s", s.address.hostPort(), statusText(request.StatusCode), s.redact(fmt.Sprint(request.Reason))), Passing: passing}
+	transient := request.StatusCode >= 500 || slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusTooManyRequests}, request.StatusCode)
+	return &Error{Message: fmt.Sprintf("%s answered %s: %.300s", s.address.hostPort(), statusText(request.StatusCode), s.redact(fmt.Sprint(request.Reason))), Transient: transient}
 }
 
 func (s *server) wrongCredential() string {

@@ -6,8 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-
-	"github.com/idunify/idunify/internal/plan"
 )
 
 // tune makes writes cheaper, through the session properties that the server has and the user left alone.
@@ -16,18 +14,18 @@ func (e *Engine) tune(ctx context.Context, s *server, current map[string]string)
 	catalog := e.Catalog + "."
 	// Each kind of table takes the settings of those before it too.
 	settings := []struct {
-		write      plan.Write
+		write      Write
 		properties map[string]string
 	}{
-		{plan.Output, allWriters(current, s.options.Session)},
-		{plan.KeyedOutput, map[string]string{catalog + "orc_optimized_writer_max_dictionary_memory": "1MB"}},
-		{plan.Scratch, map[string]string{
+		{Output, allWriters(current, s.options.Session)},
+		{KeyedOutput, map[string]string{catalog + "orc_optimized_writer_max_dictionary_memory": "1MB"}},
+		{Scratch, map[string]string{
 			catalog + "compression_codec":                    "SNAPPY",
 			catalog + "collect_column_statistics_on_write":   "false",
 			catalog + "collect_extended_statistics_on_write": "false",
 		}},
 	}
-	s.sessions = map[plan.Write]string{}
+	s.sessions = map[Write]string{}
 	properties := map[string]string{}
 	for _, setting := range settings {
 		for name, value := range setting.properties {
@@ -39,9 +37,9 @@ func (e *Engine) tune(ctx context.Context, s *server, current map[string]string)
 		s.sessions[setting.write] = sessionHeader(properties)
 	}
 	// A cluster may forbid its users to set them.
-	probe := Statement{SQL: []string{e.SQL.Render("engine clock", nil)}, Write: plan.Scratch}
+	probe := Statement{SQL: []string{e.SQL.Render("engine clock", nil)}, Write: Scratch}
 	_, err := Value[int64](ctx, e, probe)
-	if err != nil && !IsPassing(err) && ctx.Err() == nil {
+	if err != nil && !IsTransient(err) && ctx.Err() == nil {
 		s.sessions = nil
 		return nil
 	}

@@ -22,6 +22,8 @@ type Options struct {
 	ReadOnly bool
 	// SkipSession leaves it to the caller to call ReadSession, if it turns out to need it.
 	SkipSession bool
+	// Log is told of every statement, from several goroutines.
+	Log func(Sent)
 }
 
 // Kerberos is used if Principal or CredentialCache is set.

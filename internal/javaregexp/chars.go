@@ -2,9 +2,7 @@ package javaregexp
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 )
@@ -66,7 +64,8 @@ func (c chars) union(other chars) chars {
 	slices.SortFunc(all, func(a, b [2]rune) int { return int(a[0] - b[0]) })
 	set := chars{categories: slices.Concat(c.categories, other.categories)}
 	for _, r := range all {
-		if last := len(set.ranges) - 1; last >= 0 && r[0] <= set.ranges[last][1]+1 {
+		last := len(set.ranges) - 1
+		if last >= 0 && r[0] <= set.ranges[last][1]+1 {
 			set.ranges[last][1] = max(set.ranges[last][1], r[1])
 		} else {
 			set.ranges = append(set.ranges, r)
@@ -91,11 +90,11 @@ func (c chars) complement() chars {
 	return set
 }
 
-// folded adds the other case of ASCII letters, which is all that Java's (?i) does.
-func (c chars) folded(f flags) chars {
-	set := c
+// otherCase is the other case of the set's ASCII letters, which is all that Java's (?i) adds.
+func (c chars) otherCase() chars {
+	var set chars
 	for _, r := range c.ranges {
-		for letter := max(r[0], 'A'); f.ignoreCase && letter <= min(r[1], 'z'); letter++ {
+		for letter := max(r[0], 'A'); letter <= min(r[1], 'z'); letter++ {
 			if unicode.IsLetter(letter) {
 				set = set.union(single(letter ^ ' '))
 			}
@@ -104,178 +103,124 @@ func (c chars) folded(f flags) chars {
 	return set
 }
 
-func (c chars) piece(f flags) piece {
-	c = c.folded(f)
-	if c.categories == nil {
-		switch n := len(c.ranges); {
-		case n == 0:
-			return oneCharacter(`[^\s\S]`)
-		case n == 1 && c.ranges[0] == [2]rune{0, unicode.MaxRune}:
-			return oneCharacter(`[\s\S]`)
-		case n == 1 && c.ranges[0][0] == c.ranges[0][1]:
-			return oneCharacter(spell(c.ranges[0][0], `\.+*?()|[]{}^$`))
-		case c.ranges[n-1][1] == unicode.MaxRune:
-			c = chars{ranges: c.complement().ranges, negated: true}
+func (c chars) without(other chars) chars {
+	return c.spelledOut().complement().union(other.spelledOut()).complement()
+}
+
+// withoutCR keeps the categories by name. None holds CR, since the categories of controls are refused.
+func (c chars) withoutCR() chars {
+	if c.negated {
+		return c.complement().union(single('\r')).complement()
+	}
+	c.ranges = chars{ranges: c.ranges}.without(single('\r')).ranges
+	return c
+}
+
+// holds reports whether every character of the text is in the set.
+func (c chars) holds(text string) bool {
+	for _, r := range text {
+		inRange := slices.ContainsFunc(c.ranges, func(bounds [2]rune) bool { return bounds[0] <= r && r <= bounds[1] })
+		inCategory := slices.ContainsFunc(c.categories, func(name string) bool { return unicode.Is(unicode.Categories[name], r) })
+		if (inRange || inCategory) == c.negated {
+			return false
 		}
 	}
-	const special = `\[]^-&`
-	var text strings.Builder
-	text.WriteString("[")
-	if c.negated {
-		text.WriteString("^")
+	return true
+}
+
+func (c chars) isSingle() bool {
+	return c.categories == nil && len(c.ranges) == 1 && c.ranges[0][0] == c.ranges[0][1]
+}
+
+// readsBetterNegated reports whether the set is written as [^...].
+func (c chars) readsBetterNegated() bool {
+	if c.categories != nil {
+		return c.negated
 	}
+	return c.holds(string(unicode.MaxRune))
+}
+
+// The characters that need a backslash outside and inside [...].
+const (
+	specialOutside = `\.+*?()|[]{}^$`
+	specialInside  = `\[]^-&`
+)
+
+// spell writes a pattern that matches one character of the set.
+func (c chars) spell(e engine) string {
+	switch {
+	case c.ranges == nil && len(c.categories) == 1 && c.negated:
+		return `\P{` + c.categories[0] + `}`
+	case c.ranges == nil && len(c.categories) == 1:
+		return `\p{` + c.categories[0] + `}`
+	case c.categories == nil && c.ranges == nil:
+		return `[^\s\S]`
+	case c.categories == nil && c.complement().ranges == nil:
+		return `[\s\S]`
+	case c.isSingle():
+		return spellCharacter(c.ranges[0][0], specialOutside, e)
+	case c.readsBetterNegated():
+		return "[^" + c.complement().spellInside(e) + "]"
+	}
+	return "[" + c.spellInside(e) + "]"
+}
+
+// spellInside writes a set that is not negated as members of a [...].
+func (c chars) spellInside(e engine) string {
+	var text strings.Builder
 	for _, r := range c.ranges {
-		if text.WriteString(spell(r[0], special)); r[1] > r[0] {
-			text.WriteString("-" + spell(r[1], special))
+		switch low, high := r[0], r[1]; high - low {
+		case 0:
+			text.WriteString(spellCharacter(low, specialInside, e))
+		case 1:
+			text.WriteString(spellCharacter(low, specialInside, e) + spellCharacter(high, specialInside, e))
+		default:
+			text.WriteString(spellRange(spellCharacter(low, specialInside, e), spellCharacter(high, specialInside, e)))
 		}
 	}
 	for _, name := range c.categories {
 		text.WriteString(`\p{` + name + `}`)
 	}
-	return oneCharacter(text.String() + "]")
+	return text.String()
 }
 
-func spell(r rune, special string) string {
+// spellRange joins two spelled characters. To regexp2, \- is never the end of a range.
+func spellRange(low, high string) string {
+	bounds := []string{low, high}
+	for i, bound := range bounds {
+		if bound == "-" || bound == `\-` {
+			bounds[i] = `\x2d`
+		}
+	}
+	return strings.Join(bounds, "-")
+}
+
+// spellCharacter escapes special characters, and those that can't be seen.
+func spellCharacter(r rune, special string, e engine) string {
+	// A complement may start or end at a surrogate, which is in no text and can't be written.
+	switch r {
+	case 0xd800:
+		r = 0xe000
+	case 0xdfff:
+		r = 0xd7ff
+	}
 	switch {
+	case r == '\t':
+		return `\t`
 	case r == '\n':
 		return `\n`
 	case r == '\r':
 		return `\r`
-	case r < ' ' || r == 0x7f:
-		return fmt.Sprintf(`\x%02x`, r)
 	case strings.ContainsRune(special, r):
 		return `\` + string(r)
-	case r == 0xd800: // surrogates are in no text, and can't be written
-		return "\ue000"
-	case r == 0xdfff:
-		return "\ud7ff"
+	case unicode.IsPrint(r):
+		return string(r)
+	case r <= unicode.MaxASCII, e == linear && r <= unicode.MaxLatin1: // to Joni, \x85 is a byte
+		return fmt.Sprintf(`\x%02x`, r)
+	case e == linear:
+		return fmt.Sprintf(`\x{%x}`, r)
+	case r <= 0xffff:
+		return fmt.Sprintf(`\u%04x`, r)
 	}
-	return string(r)
-}
-
-// class reads [...] after its opening bracket.
-func (p *parser) class(f flags) chars {
-	if p.depth++; p.depth > maxDepth {
-		p.fail("classes are nested more than %d deep", maxDepth)
-	}
-	defer func() { p.depth-- }()
-	negated := p.take("^")
-	var set, excluded chars
-	for first := true; ; first = false {
-		switch p.skipQuoteMarks(); {
-		case !p.more():
-			p.fail("a [ is not closed")
-			return chars{}
-		case p.quoting:
-			set = set.union(single(p.next()).folded(f))
-		case !first && p.take("]"):
-			if excluded.ranges != nil {
-				set = set.spelledOut().complement().union(excluded).complement()
-			}
-			if negated {
-				return set.complement()
-			}
-			return set
-		case p.take("&&"):
-			if first || p.sees("]") || p.sees("&") {
-				p.refuse("&& with an empty side")
-			}
-			set, excluded = chars{}, excluded.union(set.spelledOut().complement())
-		case p.take("["):
-			set = set.union(p.class(f))
-		default:
-			set = set.union(p.classRange(f))
-		}
-	}
-}
-
-func (p *parser) classRange(f flags) chars {
-	member := func() chars {
-		if r := p.next(); r != '\\' {
-			return single(r)
-		}
-		return p.escapedChars(flags{ignoreCase: f.ignoreCase && (p.sees("p") || p.sees("P"))})
-	}
-	isSingle := func(c chars) bool {
-		return c.categories == nil && len(c.ranges) == 1 && c.ranges[0][0] == c.ranges[0][1]
-	}
-	low := member()
-	if !isSingle(low) {
-		return low
-	}
-	if p.sees("-]") || p.sees("-[") || !p.take("-") {
-		return low.folded(f)
-	}
-	high := member()
-	if !isSingle(high) || high.ranges[0][0] < low.ranges[0][0] {
-		p.fail(`a range of characters is not valid; write \- for a hyphen`)
-		return chars{}
-	}
-	return chars{ranges: [][2]rune{{low.ranges[0][0], high.ranges[0][0]}}}.folded(f)
-}
-
-var (
-	shorthands = map[rune]string{
-		'd': "09", 'w': "09AZ__az", 's': "\t\r  ", 'v': "\n\r\u0085\u0085\u2028\u2029",
-		'h': "\t\t  \u00a0\u00a0\u1680\u1680\u180e\u180e\u2000\u200a\u202f\u202f\u205f\u205f\u3000\u3000",
-	}
-	controls     = map[rune]rune{'t': '\t', 'n': '\n', 'r': '\r', 'f': '\f', 'a': '\a', 'e': 0x1b}
-	posixClasses = map[string]string{
-		"Lower": "az", "Upper": "AZ", "ASCII": "\x00\x7f", "Alpha": "AZaz", "Digit": "09", "Alnum": "09AZaz",
-		"Punct": "!/:@[`{~", "Graph": "!~", "Print": " ~", "Blank": "\t\t  ", "Cntrl": "\x00\x1f\x7f\x7f",
-		"XDigit": "09AFaf", "Space": "\t\r  ",
-	}
-	hexEscape   = regexp.MustCompile(`^(?:x([[:xdigit:]]{2})|x\{([[:xdigit:]]{1,6})\}|u([[:xdigit:]]{4}))`)
-	octalEscape = regexp.MustCompile(`^0([0-3][0-7]{2}|[0-7]{1,2})`)
-	property    = regexp.MustCompile(`^([pP])(?:\{([^}]*)\}|([A-Z]))`)
-)
-
-// escapedChars reads what follows a backslash.
-func (p *parser) escapedChars(f flags) chars {
-	if match := p.takeMatch(hexEscape); match != nil {
-		code, _ := strconv.ParseInt(match[1]+match[2]+match[3], 16, 32)
-		if code > unicode.MaxRune || unicode.Is(unicode.Cs, rune(code)) {
-			p.refuse(`the surrogate or out-of-range escape \` + match[0])
-		}
-		return single(rune(code)).folded(f)
-	}
-	if match := p.takeMatch(octalEscape); match != nil {
-		code, _ := strconv.ParseInt(match[1], 8, 32)
-		return single(rune(code)).folded(f)
-	}
-	if match := p.takeMatch(property); match != nil {
-		set := p.property(match[2]+match[3], f)
-		if match[1] == "P" {
-			return set.complement()
-		}
-		return set
-	}
-	switch r := p.next(); {
-	case shorthands[r] != "":
-		return charsOf(shorthands[r])
-	case r < unicode.MaxASCII && shorthands[unicode.ToLower(r)] != "":
-		return charsOf(shorthands[unicode.ToLower(r)]).complement()
-	case controls[r] != 0:
-		return single(controls[r])
-	case r == 'k' || '1' <= r && r <= '9':
-		p.refuse("a back-reference")
-	case r < unicode.MaxASCII && (unicode.IsLetter(r) || r == '0'):
-		p.refuse(`the escape \` + string(r))
-	default:
-		return single(r)
-	}
-	return chars{}
-}
-
-func (p *parser) property(name string, f flags) chars {
-	if bounds, ok := posixClasses[name]; ok {
-		return charsOf(bounds).folded(f)
-	}
-	category := strings.TrimPrefix(name, "Is")
-	cased := f.ignoreCase && slices.Contains([]string{"Lu", "Ll", "Lt"}, category)
-	if unicode.Categories[category] == nil || cased || category[0] == 'C' || category == "LC" {
-		p.refuse(`the property \p{` + name + `}`)
-		return chars{}
-	}
-	return chars{categories: []string{category}}
+	return string(r) // Joni has no escape for it
 }

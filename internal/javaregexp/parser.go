@@ -9,38 +9,85 @@ import (
 )
 
 const (
-	lineEnd     = `(?:\r\n|[\n\r\u0085\u2028\u2029])`
-	maxDepth    = 100
-	maxRepeat   = 100_000 // Joni's limit
-	unboundedBy = -1
+	maxDepth  = 100
+	maxRepeat = 100_000 // Joni's limit
+	unbounded = -1
 )
 
-// piece is part of a pattern, written for both kinds of engine.
-type piece struct {
-	text, linear string
-	width        int  // how many characters it matches, or unboundedBy if that varies
-	endsInEnd    bool // it may finish with $, which RE2 can only express when nothing follows
-	anchor       bool
+// node is a part of a pattern: a member, an anchor, a dollar, a group or a repeat.
+type node interface {
+	// width is how many characters it matches, or unbounded if that varies.
+	width() int
 }
 
-func oneCharacter(text string) piece { return piece{text: text, linear: text, width: 1} }
+// anchor is ^, \A or \z, which every engine reads alike.
+type anchor string
 
-func (p piece) wrap(before, after string) piece {
-	p.text, p.linear, p.anchor = before+p.text+after, before+p.linear+after, false
-	return p
+// dollar is $ or \Z, which in Java also match before a final line end.
+type dollar struct{}
+
+type group struct {
+	opening  string
+	branches [][]node
 }
+
+type repeat struct {
+	body             node
+	least, most      int // most may be unbounded
+	count            string
+	lazy, possessive bool
+}
+
+func (member) width() int { return 1 }
+func (anchor) width() int { return 0 }
+func (dollar) width() int { return 0 }
+
+func (g group) width() int {
+	if g.looksAround() {
+		return 0
+	}
+	width := sequenceWidth(g.branches[0])
+	for _, branch := range g.branches[1:] {
+		if sequenceWidth(branch) != width {
+			return unbounded
+		}
+	}
+	return width
+}
+
+func (r repeat) width() int {
+	width := r.body.width()
+	if width == unbounded || r.least != r.most || r.possessive {
+		return unbounded
+	}
+	return min(width*r.least, maxRepeat)
+}
+
+func sequenceWidth(sequence []node) int {
+	total := 0
+	for _, item := range sequence {
+		width := item.width()
+		if width == unbounded {
+			return unbounded
+		}
+		total += width
+	}
+	return total
+}
+
+func (g group) isPlain() bool     { return g.opening == "(" || g.opening == "(?:" }
+func (g group) looksAround() bool { return !g.isPlain() && g.opening != "(?>" }
+func (g group) looksBehind() bool { return strings.HasPrefix(g.opening, "(?<") }
 
 type flags struct{ ignoreCase, dotAll bool }
 
 // parser stops at its first error, after which it reads no more input.
 type parser struct {
-	input             []rune
-	at, depth         int
-	quoting           bool // inside \Q...\E
-	lookingBehind     int
-	needsBacktracking bool
-	innerEnd          bool
-	err               error
+	input         []rune
+	at, depth     int
+	quoting       bool // inside \Q...\E
+	lookingBehind bool
+	err           error
 }
 
 func (p *parser) fail(format string, args ...any) {
@@ -61,11 +108,15 @@ func (p *parser) sees(text string) bool {
 	return len(p.input)-p.at >= len(prefix) && slices.Equal(p.input[p.at:p.at+len(prefix)], prefix)
 }
 
+// skip moves past a text that the parser sees.
+func (p *parser) skip(text string) { p.at += len([]rune(text)) }
+
+// take moves past the text if it comes next, and reports whether it did.
 func (p *parser) take(text string) bool {
 	if !p.sees(text) {
 		return false
 	}
-	p.at += len([]rune(text))
+	p.skip(text)
 	return true
 }
 
@@ -78,125 +129,183 @@ func (p *parser) next() rune {
 	return p.input[p.at-1]
 }
 
-// takeMatch consumes what an anchored expression matches, and returns its groups.
-func (p *parser) takeMatch(expression *regexp.Regexp) []string {
+// ahead is enough of the remaining input for any one token.
+func (p *parser) ahead() string {
 	const longest = 64
-	match := expression.FindStringSubmatch(string(p.input[p.at:min(len(p.input), p.at+longest)]))
-	if match != nil {
-		p.at += len([]rune(match[0]))
-	}
+	return string(p.input[p.at:min(len(p.input), p.at+longest)])
+}
+
+func (p *parser) seesMatch(anchored *regexp.Regexp) bool { return anchored.MatchString(p.ahead()) }
+
+// takeMatch moves past a match that the parser sees, and returns its groups.
+func (p *parser) takeMatch(anchored *regexp.Regexp) []string {
+	match := anchored.FindStringSubmatch(p.ahead())
+	p.skip(match[0])
 	return match
 }
 
 // skipQuoteMarks moves past \Q and \E.
 func (p *parser) skipQuoteMarks() {
-	for p.quoting && p.take(`\E`) || !p.quoting && p.take(`\Q`) {
+	for p.quoting && p.sees(`\E`) || !p.quoting && p.sees(`\Q`) {
+		p.at += len(`\Q`)
 		p.quoting = !p.quoting
 	}
 }
 
-func (p *parser) alternatives(f flags) piece {
-	whole := p.sequence(&f)
-	for p.take("|") {
-		branch := p.sequence(&f)
-		whole.text, whole.linear = whole.text+"|"+branch.text, whole.linear+"|"+branch.linear
-		whole.endsInEnd = whole.endsInEnd || branch.endsInEnd
-		// Joni allows branches of different widths only at the top of a look-behind.
-		if p.lookingBehind > 0 && p.lookingBehind == p.depth && min(whole.width, branch.width) != unboundedBy {
-			continue
-		}
-		if whole.width != branch.width {
-			whole.width = unboundedBy
-		}
+func (p *parser) branches(f flags) [][]node {
+	branches := [][]node{p.sequence(&f)}
+	for p.sees("|") {
+		p.skip("|")
+		branches = append(branches, p.sequence(&f))
 	}
-	return whole
+	return branches
 }
 
-func (p *parser) sequence(f *flags) piece {
-	var whole piece
-	for p.skipQuoteMarks(); p.more() && (p.quoting || !p.sees("|") && !p.sees(")")); p.skipQuoteMarks() {
-		item := p.repeated(p.atom(f))
-		p.innerEnd = p.innerEnd || whole.endsInEnd
-		whole.text, whole.linear, whole.endsInEnd = whole.text+item.text, whole.linear+item.linear, item.endsInEnd
-		if item.width == unboundedBy || whole.width == unboundedBy {
-			whole.width = unboundedBy
-		} else {
-			whole.width += item.width
+func (p *parser) sequence(f *flags) []node {
+	var sequence []node
+	for {
+		p.skipQuoteMarks()
+		if !p.more() || !p.quoting && (p.sees("|") || p.sees(")")) {
+			return sequence
+		}
+		item := p.atom(f)
+		p.skipQuoteMarks()
+		if !p.quoting && p.seesMatch(repetition) {
+			item = p.repeat(item)
+		}
+		if item != nil {
+			sequence = append(sequence, item)
 		}
 	}
-	return whole
 }
 
 var repetition = regexp.MustCompile(`^(?:[*+?]|\{(\d{1,9})(,(\d{0,9}))?\})`)
 
-func (p *parser) repeated(item piece) piece {
-	if p.skipQuoteMarks(); p.quoting {
-		return item
-	}
+func (p *parser) repeat(body node) repeat {
 	match := p.takeMatch(repetition)
-	if match == nil {
-		return item
+	r := repeat{body: body, count: match[0], most: unbounded}
+	switch r.count {
+	case "*":
+	case "+":
+		r.least = 1
+	case "?":
+		r.most = 1
+	default:
+		r.least, _ = strconv.Atoi(match[1])
+		if match[2] == "" {
+			r.most = r.least
+		} else if match[3] != "" {
+			r.most, _ = strconv.Atoi(match[3])
+		}
+		r.count = spellCount(r.least, r.most) // RE2 takes {01} for text
 	}
-	least, _ := strconv.Atoi(match[1])
-	most, _ := strconv.Atoi(match[3])
 	switch {
-	case item.anchor || item.text == "":
+	case !isRepeatable(body):
 		p.refuse("repeating an anchor or a look-around")
-	case match[3] != "" && most < least:
+	case isEmptyGroup(body): // Joni fails on (?:){2}
+		p.refuse("repeating an empty group")
+	case r.least > 1 && mayMatchEmpty(body) && !matchesEmptyAnywhere(body): // Java stops counting at an empty match
+		p.refuse("counting a group that is empty only in some places, as in (^|a){2},")
+	case r.most != unbounded && r.most < r.least:
 		p.fail("the range of %s is backwards", match[0])
-	case max(least, most) > maxRepeat:
+	case max(r.least, r.most) > maxRepeat:
 		p.refuse(fmt.Sprint("a repetition count above ", maxRepeat))
 	}
-	p.innerEnd = p.innerEnd || item.endsInEnd
-	exact := match[1] != "" && match[2] == ""
-	if item = item.wrap("", match[0]); exact && item.width != unboundedBy {
-		item.width = min(item.width*least, maxRepeat)
-	} else {
-		item.width = unboundedBy
+	r.lazy = p.take("?")
+	if !r.lazy {
+		r.possessive = p.take("+")
 	}
-	switch {
-	case p.take("?") && !exact:
-		return item.wrap("", "?")
-	case p.input[p.at-1] != '?' && p.take("+"), match[0] == "?" && p.take("+"):
-		p.needsBacktracking = true
-		return item.wrap("(?>", ")")
-	}
-	return item
+	return r
 }
 
-func (p *parser) atom(f *flags) piece {
+func isRepeatable(n node) bool {
+	switch n := n.(type) {
+	case member:
+		return true
+	case group:
+		return !n.looksAround()
+	}
+	return false
+}
+
+func isEmptyGroup(n node) bool {
+	g, isGroup := n.(group)
+	if !isGroup || !g.isPlain() || len(g.branches) > 1 {
+		return false
+	}
+	return all(g.branches[0], isEmptyGroup)
+}
+
+func mayMatchEmpty(n node) bool {
+	switch n := n.(type) {
+	case member:
+		return false
+	case repeat:
+		return n.least == 0 || mayMatchEmpty(n.body)
+	case group:
+		return n.looksAround() || slices.ContainsFunc(n.branches, func(branch []node) bool { return all(branch, mayMatchEmpty) })
+	}
+	return true
+}
+
+func matchesEmptyAnywhere(n node) bool {
+	switch n := n.(type) {
+	case repeat:
+		return !n.possessive && (n.least == 0 || matchesEmptyAnywhere(n.body))
+	case group:
+		return n.isPlain() && slices.ContainsFunc(n.branches, func(branch []node) bool { return all(branch, matchesEmptyAnywhere) })
+	}
+	return false
+}
+
+func all(sequence []node, test func(node) bool) bool {
+	return !slices.ContainsFunc(sequence, func(n node) bool { return !test(n) })
+}
+
+// atom returns nil for what matches nothing itself, such as (?i).
+func (p *parser) atom(f *flags) node {
 	if p.quoting {
-		return single(p.next()).piece(*f)
+		return alone(member{set: single(p.next())}, *f)
 	}
 	switch r := p.next(); r {
 	case '(':
 		return p.group(f)
 	case '[':
-		return p.class(*f).piece(flags{})
+		return p.class(*f)
 	case '.':
 		if f.dotAll {
-			return everything().piece(flags{})
+			return member{set: everything()}
 		}
-		return charsOf("\n\n\r\r\u0085\u0085\u2028\u2029").complement().piece(flags{})
+		return member{set: charsOf("\n\n\r\r\u0085\u0085\u2028\u2029").complement()}
 	case '^':
-		return piece{text: `\A`, linear: `\A`, anchor: true}
+		return anchor("^")
 	case '$':
-		return endOfText()
+		return p.end(dollar{})
 	case '\\':
 		return p.escape(*f)
 	case '*', '+', '?', '{':
 		p.fail(`%c has nothing to repeat; write \%[1]c for the character`, r)
-		return piece{}
+		return nil
 	default:
-		return single(r).piece(*f)
+		return alone(literal(r), *f)
 	}
 }
 
-// endOfText is Java's $, which also matches before a final line end, but not inside a CRLF.
-func endOfText() piece {
-	breaks := strings.NewReplacer(`\u0085`, "\u0085", `\u2028`, "\u2028", `\u2029`, "\u2029")
-	ending := breaks.Replace(lineEnd) + `?\z`
-	return piece{text: `(?=` + ending + `)`, linear: ending, endsInEnd: true, anchor: true}
+// alone applies (?i) to a member that stands outside [...].
+func alone(m member, f flags) member {
+	folded := m.folded(f)
+	if slices.Equal(folded.set.ranges, m.set.ranges) {
+		return m
+	}
+	return bracketed([]member{folded}, false)
+}
+
+// end checks the place of $, \Z or \z.
+func (p *parser) end(n node) node {
+	if p.lookingBehind {
+		p.refuse("the end of the text inside a look-behind")
+	}
+	return n
 }
 
 var (
@@ -205,42 +314,51 @@ var (
 	inlineFlags = regexp.MustCompile(`^\?([A-Za-z]*)(?:-([A-Za-z]*))?([:)])`)
 )
 
-func (p *parser) group(outer *flags) piece {
-	f, opening := *outer, "(?:"
-	if match := p.takeMatch(lookAround); match != nil {
-		opening, p.needsBacktracking = "("+match[0], true
-	} else if match := p.takeMatch(inlineFlags); match != nil {
+// group reads (...) after its opening parenthesis. For (?i) and the like, it changes the outer flags and returns nil.
+func (p *parser) group(outer *flags) node {
+	f := *outer
+	g := group{opening: "("}
+	switch {
+	case p.seesMatch(lookAround):
+		g.opening += p.takeMatch(lookAround)[0]
+	case p.seesMatch(inlineFlags):
+		match := p.takeMatch(inlineFlags)
 		p.setFlags(&f, match[1], true)
 		p.setFlags(&f, match[2], false)
 		if match[3] == ")" {
 			*outer = f
-			return piece{}
+			return nil
 		}
-	} else if p.takeMatch(groupName) == nil && p.sees("?") {
+		g.opening = "(?:"
+	case p.seesMatch(groupName):
+		p.takeMatch(groupName)
+	case p.sees("?"):
 		p.fail("unknown kind of group")
 	}
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail("groups are nested more than %d deep", maxDepth)
 	}
-	behind, enclosing := strings.HasPrefix(opening, "(?<"), p.lookingBehind
-	if enclosing > 0 && opening != "(?:" {
+	wasLookingBehind := p.lookingBehind
+	if wasLookingBehind && !g.isPlain() {
 		p.refuse("a look-around or an atomic group inside a look-behind")
 	}
-	if behind {
-		p.lookingBehind = p.depth
-	}
-	body := p.alternatives(f).wrap(opening, ")")
-	p.depth, p.lookingBehind = p.depth-1, enclosing
-	if !p.take(")") {
+	p.lookingBehind = wasLookingBehind || g.looksBehind()
+	g.branches = p.branches(f)
+	p.lookingBehind = wasLookingBehind
+	p.depth--
+	closed := p.take(")")
+	if !closed {
 		p.fail("a group is not closed")
 	}
-	if behind && (body.width == unboundedBy || body.endsInEnd) {
+	if p.err != nil {
+		return nil
+	}
+	// Joni allows branches of different widths only at the top of a look-behind.
+	if g.looksBehind() && slices.ContainsFunc(g.branches, func(branch []node) bool { return sequenceWidth(branch) == unbounded }) {
 		p.refuse("a look-behind of varying length")
 	}
-	if opening != "(?:" && opening != "(?>" {
-		body.width, body.anchor = 0, true
-	}
-	return body
+	return g
 }
 
 func (p *parser) setFlags(f *flags, letters string, on bool) {
@@ -256,16 +374,21 @@ func (p *parser) setFlags(f *flags, letters string, on bool) {
 	}
 }
 
-func (p *parser) escape(f flags) piece {
+// escape reads what follows a backslash outside [...].
+func (p *parser) escape(f flags) node {
 	switch {
-	case p.take("A"):
-		return piece{text: `\A`, linear: `\A`, anchor: true}
-	case p.take("z"):
-		return piece{text: `\z`, linear: `\z`, anchor: true}
-	case p.take("Z"):
-		return endOfText()
+	case p.sees("A"):
+		p.skip("A")
+		return anchor(`\A`)
+	case p.sees("z"):
+		p.skip("z")
+		return p.end(anchor(`\z`))
+	case p.sees("Z"):
+		p.skip("Z")
+		return p.end(dollar{})
 	case p.sees("b") || p.sees("B"):
 		p.refuse(`the word boundary \b or \B, whose meaning depends on Java's version (write (?<!\w) or (?!\w) instead),`)
+		return nil
 	}
-	return p.escapedChars(f).piece(flags{})
+	return alone(p.escapedMember(f), f)
 }

@@ -1,7 +1,7 @@
 // Package javaregexp gives a java.util.regex pattern its Java meaning on other regexp engines.
 //
 // The engines agree on little beyond the basics: `.`, `$`, `\d`, `\s` and `(?i)` all differ. So a pattern is
-// parsed here and written out again in terms that leave them no choice.
+// parsed here and written out again: as it was typed where an engine reads it as Java does, and respelled elsewhere.
 package javaregexp
 
 import (
@@ -30,16 +30,16 @@ func Parse(source string) (*Pattern, error) {
 		return nil, fmt.Errorf("a pattern may have at most %d bytes", maxLength)
 	}
 	p := parser{input: []rune(source)}
-	whole := p.alternatives(flags{})
+	branches := p.branches(flags{})
 	if p.more() {
 		p.fail("this ) closes no group")
 	}
 	if p.err != nil {
 		return nil, p.err
 	}
-	pattern := &Pattern{Source: source, Backtracking: whole.text}
-	if _, err := regexp.Compile(whole.linear); err == nil && !p.needsBacktracking && !p.innerEnd {
-		pattern.Linear = whole.linear
+	pattern := &Pattern{Source: source, Backtracking: write(branches, backtracking), Linear: write(branches, linear)}
+	if _, err := regexp.Compile(pattern.Linear); err != nil { // RE2 counts only to 1,000
+		pattern.Linear = ""
 	}
 	if _, err := NewMatcher(pattern.Backtracking); err != nil {
 		return nil, fmt.Errorf("the pattern is not valid: %w", err)

@@ -1,5 +1,5 @@
-// Package layout says what idunify keeps in an output schema besides the outputs, and how tables move into place.
-// What it describes is stored, so every later release must read it: see docs/state.md.
+// Package layout names what idunify keeps in an output schema besides the outputs.
+// These names are stored, so every later release must know them: see docs/state.md.
 package layout
 
 import (
@@ -7,20 +7,21 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/idunify/idunify/dialect"
 )
 
 const (
-	// Format is the version of the state's layout.
-	Format = 1
+	// Format is the version of what a run stores.
+	Format = 2
 	// StateTable describes the last run that was published.
 	StateTable = "idunify_state"
 	// CommitTable is the state of a run that is committed, while its tables move into place.
 	CommitTable = "idunify_tmp_commit"
 	// LockPrefix is followed by a number.
 	LockPrefix = "idunify_lock_"
-	// Comment marks the tables that idunify may replace.
+	// Comment is on every table that idunify may replace.
 	Comment = "Built by idunify"
 	// ScriptRunID stands for the run's id in a compiled script.
 	ScriptRunID = "script"
@@ -47,6 +48,9 @@ func Scratch(runID, label string) string {
 	return "idunify_tmp_" + runID + "_" + label
 }
 
+// StagedState names the table that holds a run's new state until it is committed.
+func StagedState(runID string) string { return Scratch(runID, "state") }
+
 // ScratchRun returns the run that a scratch table belongs to, or "" for any other table.
 func ScratchRun(table string) string {
 	if match := scratchName.FindStringSubmatch(table); match != nil {
@@ -55,11 +59,29 @@ func ScratchRun(table string) string {
 	return ""
 }
 
-// Schema is an output schema. Without a catalog it is in the session's.
+// IsInternal reports whether a table is the state, a commit, a lock or a run's scratch table.
+func IsInternal(table string) bool {
+	return table == StateTable || table == CommitTable || strings.HasPrefix(table, LockPrefix) || ScratchRun(table) != ""
+}
+
+// Schema is a schema. Without a catalog it is in the session's.
 type Schema struct{ Catalog, Name string }
 
-// SQL is the schema's quoted name.
-func (s Schema) SQL() string { return dialect.Name(s.Catalog, s.Name) }
+// SQL is the schema's name in SQL.
+func (s Schema) SQL() string { return dialect.Identifier(s.Catalog, s.Name) }
 
-// Table is the quoted name of a table in the schema.
-func (s Schema) Table(name string) string { return dialect.Name(s.Catalog, s.Name, name) }
+// Table is the name in SQL of a table in the schema.
+func (s Schema) Table(name string) string { return dialect.Identifier(s.Catalog, s.Name, name) }
+
+// NewTable is the data of the templates that create a table from a query.
+type NewTable struct {
+	Table, Select string
+	IfAbsent      bool
+	// IsOurs gives the table the Comment, as every table needs that may be published.
+	IsOurs       bool
+	BucketColumn string // "" for no buckets
+	Buckets      int
+}
+
+// Comment is the table's comment.
+func (NewTable) Comment() string { return Comment }

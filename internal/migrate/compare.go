@@ -5,8 +5,9 @@ import (
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/engine"
-	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/published"
+	"github.com/idunify/idunify/internal/query"
+	"github.com/idunify/idunify/internal/stage"
 )
 
 // Counts says what became of another result's ids.
@@ -21,20 +22,19 @@ type Counts struct {
 
 // changes is the query that a run uses for its _changes table.
 func (o Other) changes(ours *published.Result) string {
-	owners := func(lookup, graph, keyList string) string {
-		if !o.ID.DoNotMerge {
-			graph = ""
-		}
-		return o.engine.SQL.Render("plan/owners", keyexpr.PublishedOwners(o.engine.Target, o.ID, lookup, graph, keyList))
+	sql := query.NewScope(o.engine.SQL)
+	owners := func(name, lookup, graph, keyList string) query.Relation {
+		return stage.OwnersInAnyTables(sql, o.engine.Target, o.ID, name, stage.Mapping{Graph: query.Relation(graph), Lookup: query.Relation(lookup)}, query.Relation(keyList))
 	}
-	return o.engine.SQL.Render("plan/changes", struct{ Previous, Current, Now string }{
-		owners(o.Lookup, o.Graph, o.KeyList), owners(ours.Lookup, ours.Graph, ours.Table(config.KeyList)), "0",
-	})
+	return sql.Statement("ids/changes", struct {
+		Earlier, Later query.Relation
+		Clock          int
+	}{Earlier: owners("earlier", o.Lookup, o.Graph, o.KeyList), Later: owners("later", ours.Lookup, ours.Graph, ours.Table(config.KeyList))})
 }
 
 // Compare counts the other result's ids by what ours does with them.
 func (o Other) Compare(ctx context.Context, ours *published.Result) (counts Counts, err error) {
-	if counts.Total, err = engine.Value[int64](ctx, o.engine, engine.SQL(o.engine.SQL.Render("ask previous ids", o.Lookup))); err != nil {
+	if counts.Total, err = engine.Value[int64](ctx, o.engine, engine.SQL(o.engine.SQL.Render("count ids of lookup", o.Lookup))); err != nil {
 		return counts, err
 	}
 	type count struct {

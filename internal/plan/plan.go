@@ -1,76 +1,214 @@
-// Package plan is what the planner makes and the runner executes: named tasks of SQL, and their order.
+// Package plan is a run as data: a graph of steps, each with its SQL, what it reads and writes, and when it may be skipped.
+// The planner makes it, `run` walks it, and `compile` prints it. It holds no function and knows no engine.
 package plan
 
-import "strings"
+import "slices"
 
-// Step is one statement, or several that run as one transaction.
-type Step struct {
-	SQL []string
-	// Builds is the table that the step creates, which must be dropped before the step is tried again.
-	Builds string
-	Write  Write
+// Plan is a run's steps, each after those whose tables it reads.
+type Plan struct {
+	Incremental bool
+	Steps       []Step
+	Marked      []Marked
+	Measures    Measures
 }
 
-// Write says what kind of table a step builds, so that the engine can write it as cheaply as that allows.
-type Write int
+// Marked is a source table that has a mark, and so parameters.
+type Marked struct {
+	Alias  string
+	Number int
+	// Earliest is its previous mark if it had none: a text below all marks of its type.
+	Earliest string
+}
 
-// The kinds of table.
+// MarkedTable returns the table of that alias, which must be among Marked.
+func (p *Plan) MarkedTable(alias string) Marked {
+	return p.Marked[slices.IndexFunc(p.Marked, func(marked Marked) bool { return marked.Alias == alias })]
+}
+
+// Mode is "full" or "incremental".
+func (p *Plan) Mode() string { return ModeName(p.Incremental) }
+
+// ModeName is "full" or "incremental".
+func ModeName(incremental bool) string {
+	if incremental {
+		return "incremental"
+	}
+	return "full"
+}
+
+// Measures are what a run finds out that the state keeps for the next.
+type Measures struct {
+	// HasMarks says that Days and Marks are set.
+	HasMarks bool
+	// Days counts each table's rows by UTC day, and Marks is a query for each table's new mark.
+	Days       Table
+	Marks      SQL
+	Histograms []Histogram
+}
+
+// Histogram is the table that counts an id's groups by size.
+type Histogram struct {
+	ID    string
+	Table Table
+}
+
+// Kind is what a step does.
+type Kind int
+
+// The kinds of step.
 const (
-	NoWrite Write = iota
-	Output
-	KeyedOutput // a row for each key value, so its texts hardly repeat
-	Scratch     // never published
+	// Scratch builds a table that is never published.
+	Scratch Kind = iota
+	// Replace builds a table that takes the place of an output.
+	Replace
+	// Append builds rows that are added to an output.
+	Append
+	// Patch changes an output's rows in place. It runs when the run is published, not before.
+	Patch
+	// Question is a query whose answer settles facts and parameters.
+	Question
+	// Loop repeats its body until the graph has converged.
+	Loop
 )
 
-// Statement is a step that builds nothing, and does no harm if it runs twice.
-func Statement(sql string) Step { return Step{SQL: []string{sql}} }
+// Step is one statement, or a loop of them.
+type Step struct {
+	Kind Kind
+	Task string
+	// Purpose is one sentence, which becomes the statement's comment.
+	Purpose string
+	// SQL is a SELECT. For a Patch it is the whole statement, and for a Loop the query that counts what is unsettled.
+	SQL SQL
+	// Table is what the step writes. For a Loop it is the last pass's table.
+	Table  Table
+	Output Output
+	When   Condition
+	// StandIn, if set, is a cheaper SELECT that fills Table when the step is skipped and another step reads that table.
+	StandIn SQL
 
-// Task is a series of steps that may start once the tasks named in After have ended.
-type Task struct {
-	Name  string
-	After []string
-	Steps []Step
-	// Loop is set instead of Steps on the task that repeats until a graph converges.
-	Loop *Loop
+	Asks    *Asks    // of a Question
+	Repeats *Repeats // of a Loop
 }
 
-// Loop is the statements of pass n, from 1.
-type Loop struct {
-	ID      string
+// Output is the published table that a step replaces, appends to or patches.
+type Output struct {
+	Name string
+	// BucketColumn is set for a table with a row for each key value.
+	BucketColumn string
+	// Columns are set for a history: a small table whose columns follow the config, and whose older rows may have others.
+	Columns []HistoryColumn
+	// OncePerClock says that a history's rows replace those of an interrupted run with the same clock.
+	OncePerClock bool
+}
+
+// TimeColumn ends every history, and is not among its Columns.
+const TimeColumn = "time"
+
+// ColumnNames are those of a history's new rows, or nil for another output.
+func (o Output) ColumnNames() []string {
+	if !o.IsHistory() {
+		return nil
+	}
+	var names []string
+	for _, column := range o.Columns {
+		names = append(names, column.Name)
+	}
+	return append(names, TimeColumn)
+}
+
+// IsHistory reports whether the output is a history.
+func (o Output) IsHistory() bool { return o.Columns != nil }
+
+// HistoryColumn is a column of a history.
+type HistoryColumn struct {
+	Name, Type string
+	// PerKey says that the column comes and goes with a key of the config.
+	PerKey bool
+}
+
+// Topic is what a question is about, and so the shape of its answer.
+type Topic int
+
+// The topics.
+const (
+	// Marks gives table_id, mark, has_new_rows, has_late_rows and has_lost_rows.
+	Marks Topic = iota
+	// Review gives rows of (fact, number, amount) on the groups and the changes of an id.
+	Review
+)
+
+// Asks is what a Question needs besides its SQL.
+type Asks struct {
+	Topic Topic
+	ID    string // of a Review
+	// Settles are the facts that are known once it is answered.
+	Settles []Fact
+	// FollowUps are asked only if the answer calls for them.
+	FollowUps map[FollowUp]SQL
+}
+
+// FollowUp names a further query of a Question.
+type FollowUp int
+
+// The follow-ups.
+const (
+	// LateDays gives the table_id and utc_day of each day that has late rows.
+	LateDays FollowUp = iota
+	// LargestGroups gives the id, the leader's key number and text, and the size of the largest groups.
+	LargestGroups
+	// Hub gives the key number, text and links of the value with most links in the group that the GroupLeader parameter leads.
+	Hub
+	// PreviousIDs counts the published ids.
+	PreviousIDs
+	// MostChanged gives the ids with most changes, and their counts.
+	MostChanged
+)
+
+// Repeats is the body of a Loop.
+type Repeats struct {
+	ID   string
+	Body []Step
+	// Planned is how many passes a script makes, and Setting the config field that says so.
 	Planned int
-	Setting string // the config field that Planned comes from
-	Pass    func(n int) []Step
-	// Check is a query for the number of values that are unsettled, and the number of leaders.
-	Check func(n int) string
-	// Finish hands the last pass to the tasks that follow.
-	Finish func(n int) []Step
+	Setting string
 }
 
-// Script is a plan whose loops are unrolled, so that any SQL client can run it from top to bottom.
-type Script struct {
-	Header []string // lines of comment
-	Tasks  []Task
-}
+// Builds reports whether the step leaves a table.
+func (s Step) Builds() bool { return s.Kind != Patch && s.Kind != Question }
 
-// Statements returns the task's SQL as a script has it, without the closing semicolons.
-func (t Task) Statements() []string {
-	var statements []string
-	for _, step := range t.Steps {
-		if len(step.SQL) > 1 {
-			statements = append(append(append(statements, "BEGIN TRANSACTION"), step.SQL...), "COMMIT")
-		} else {
-			statements = append(statements, step.SQL...)
+// Publishes reports whether the step changes an output.
+func (s Step) Publishes() bool { return s.Kind == Replace || s.Kind == Append || s.Kind == Patch }
+
+// Reads returns the tables of earlier steps that the step's SQL names.
+func (s Step) Reads() []Table {
+	tables := s.SQL.Tables()
+	if s.Asks != nil {
+		for followUp := LateDays; followUp <= MostChanged; followUp++ {
+			tables = append(tables, s.Asks.FollowUps[followUp].Tables()...)
 		}
 	}
-	return statements
+	if s.Repeats == nil {
+		return tables
+	}
+	outside := []Table{s.Table.At(FirstPass)}
+	for _, step := range s.Repeats.Body {
+		for _, table := range step.Reads() {
+			if table.Loop == "" {
+				outside = append(outside, table)
+			}
+		}
+	}
+	return outside
 }
 
-// SQL returns the task as part of a script.
-func (t Task) SQL() string {
-	var sql strings.Builder
-	sql.WriteString("-- ==== " + t.Name + " ====\n")
-	for _, statement := range t.Statements() {
-		sql.WriteString("\n" + statement + ";\n")
+// Reads returns the tables that must last until the state is recorded.
+func (m Measures) Reads() []Table {
+	var tables []Table
+	if m.HasMarks {
+		tables = append(tables, m.Days)
 	}
-	return sql.String()
+	for _, histogram := range m.Histograms {
+		tables = append(tables, histogram.Table)
+	}
+	return tables
 }

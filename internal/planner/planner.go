@@ -1,28 +1,31 @@
-// Package planner turns a config, a target and facts about the data into a plan.
-// It is pure: the same input gives the same SQL, and nothing here touches an engine or a clock.
+// Package planner is the one place where a plan is made: it puts the stages of a run in order.
+// It is pure. The same input gives the same plan, whether that is then run or printed.
 package planner
 
 import (
-	"cmp"
+	"fmt"
+	"slices"
 
 	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/source"
-	"github.com/idunify/idunify/templates"
+	"github.com/idunify/idunify/internal/stage"
 )
 
 // DefaultBuckets stays below the 100 open writers of a small Trino node.
 const DefaultBuckets = 64
 
-// Input is everything that a plan depends on.
+// Input is everything that a plan depends on. It holds nothing of the rows, or of earlier runs.
 type Input struct {
 	Config *config.Unification
 	Target dialect.Target
 	Schema layout.Schema
+	// Sources is nil if the column types are not known.
+	Sources     source.Tables
+	Incremental bool
 	Options
-	Facts
 }
 
 // Options are the user's choices.
@@ -32,175 +35,119 @@ type Options struct {
 	KeepDebugTables bool
 	AppendOnly      bool
 	Skip            config.Stages
-	Loops           int // for a script, in place of the config's iterations
-	Location        string
+	// Loops is how many passes a script makes for each id, by name. One that is not in it gets the config's.
+	Loops    map[string]int
+	Location string
 }
 
-// Facts are what a run learns from the engine. It plans again whenever it has learnt more.
-// A script knows at most the first four, and checks in SQL what it assumes.
-type Facts struct {
-	Sources     source.Tables
-	Views       []string // statements that make the views that Sources refer to
-	Incremental bool
-	Now         *int64
-
-	RunID string
-	// Published holds the outputs that exist, with the columns of those that keep history.
-	Published map[string][]string
-	HasState  bool
-	// SameConfig says that the published tables come from this config.
-	SameConfig bool
-	// Redo says that this run repeats one that was interrupted after its commit, whose stats rows it replaces.
-	Redo          bool
-	PreviousMarks map[int]string // by table id
-	MasterDigests map[string]string
-	Readings      map[int]Reading // by table id
-	Outcomes      map[*config.ID]Outcome
-	Record        layout.Run
-}
-
-// Reading is what get_next_high_water_mark found in a table.
-type Reading struct {
-	Mark                    string // "" if no row has a time
-	HasNewRows, HasLateRows bool
-}
-
-// Outcome is what building an id showed.
-type Outcome struct {
-	Loops int
-	// Moved holds the ids of the tables whose earlier rows may need a new id.
-	Moved map[int]bool
-}
-
-// Plan is a run in stages. Each stage is final once the facts of the stages before it are in.
-type Plan struct {
-	Marks []plan.Task
-	// MarksQuery gives table_id, mark, has_new_rows, has_late_rows and has_lost_rows. It is "" if no table has a mark.
-	MarksQuery string
-	IDs        []plan.Task
-	Questions  map[*config.ID]Questions
-	Outputs    []plan.Task
-	Record     plan.Task
-	// Commit makes the run count. Unless it is a transaction, Moves must follow.
-	Commit plan.Step
-	Moves  []layout.Move
+// SameLoops gives every id the same number of passes, or with 0 the config's.
+func SameLoops(u *config.Unification, passes int) map[string]int {
+	loops := map[string]int{}
+	for _, id := range u.IDs {
+		loops[id.Name] = passes
+	}
+	return loops
 }
 
 type planner struct {
 	Input
-	sql    templates.Set
-	mover  layout.Mover
-	script bool
-	now    string
-
-	prepare plan.Task
-	labels  map[string]bool
-	scratch []string // the tables that a script drops at its end
-	lists   map[*config.Filter]string
-	moves   []layout.Move
-	inPlace []string // statements of the publishing transaction
-	counts  []branch // rows of the state that must be counted in SQL
-	history plan.Task
-
-	days, marks   string
-	sourceColumns string
-	ids           map[*config.ID]*idPlan
-	enriched      map[*config.Table]relation
-	masterDigests []layout.Row
+	builder *stage.Builder
+	ids     map[*config.ID]stage.IDs
+	fresh   map[*config.Table]stage.Rows
 }
 
 // New plans a run.
-func New(input Input) Plan { return newPlanner(input).plan() }
-
-func newPlanner(input Input) *planner {
-	input.Buckets = cmp.Or(input.Buckets, DefaultBuckets)
-	input.RunID = cmp.Or(input.RunID, layout.ScriptRunID)
-	p := &planner{
-		Input: input, sql: templates.For(input.Target), script: input.RunID == layout.ScriptRunID,
-		prepare: plan.Task{Name: "prepare"}, history: plan.Task{Name: "history"},
-		labels: map[string]bool{}, lists: map[*config.Filter]string{},
-		ids: map[*config.ID]*idPlan{}, enriched: map[*config.Table]relation{},
-	}
-	p.mover = layout.Mover{Schema: p.Schema, Can: p.Target.Can, SQL: p.sql}
-	return p
-}
-
-func (p *planner) plan() Plan {
-	if p.script {
-		p.prepareScript()
-	}
-	p.readClock()
-	p.writeLists()
-	result := Plan{Questions: map[*config.ID]Questions{}}
-	marks := p.highWaterMarks()
-	result.MarksQuery = p.marksQuery()
-	first := []string{p.prepare.Name}
-	if len(marks.Steps) > 0 {
-		first = []string{marks.Name}
-	}
+func New(input Input) *plan.Plan {
+	p := &planner{Input: input, ids: map[*config.ID]stage.IDs{}, fresh: map[*config.Table]stage.Rows{}}
+	p.builder = stage.NewBuilder(stage.Settings{
+		Config: input.Config, Target: input.Target, Schema: input.Schema, Sources: input.Sources,
+		Incremental: input.Incremental, AppendOnly: input.AppendOnly, Classic: input.Classic, KeepDebugTables: input.KeepDebugTables,
+	})
+	stage.LongLists(p.builder)
+	stage.Marks(p.builder)
 	for _, id := range config.ParentsFirst(p.Config.IDs...) {
-		for _, parent := range id.Parents {
-			result.IDs = appendTask(result.IDs, p.ids[parent].takeCopies())
-		}
-		tasks := p.planID(id, first)
-		if result.IDs = append(result.IDs, tasks...); len(tasks) > 0 {
-			result.Questions[id] = p.ids[id].questions()
-		}
+		p.ids[id] = p.unify(id)
 	}
-	for _, id := range p.Config.IDs {
-		result.Outputs = appendTask(appendTask(result.Outputs, p.ids[id].takeCopies()), p.ids[id].debugTables())
-	}
+	inputs := stage.MasterInputs{IDs: p.ids, Enriched: map[*config.Table]stage.Enriched{}, ArePublished: p.Skip.Enrichments}
 	for _, table := range p.Config.Tables {
-		result.Outputs = appendTask(result.Outputs, p.enrich(table, first))
+		inputs.Enriched[table] = p.enrich(table)
 	}
 	for _, master := range p.Config.Masters {
-		result.Outputs = appendTask(result.Outputs, p.master(master, first))
-	}
-	p.history.After = lastTasks(result.IDs, result.Outputs)
-	result.Outputs = appendTask(result.Outputs, p.history)
-	result.Marks = appendTask([]plan.Task{p.prepare}, marks)
-	result.Record, result.Commit = p.record(lastTasks(result.Marks, result.IDs, result.Outputs))
-	result.Moves = p.moves
-	return result
-}
-
-func appendTask(tasks []plan.Task, task plan.Task) []plan.Task {
-	if len(task.Steps) == 0 {
-		return tasks
-	}
-	return append(tasks, task)
-}
-
-// lastTasks names the tasks that no other waits for.
-func lastTasks(stages ...[]plan.Task) []string {
-	awaited := map[string]bool{}
-	for _, stage := range stages {
-		for _, task := range stage {
-			for _, name := range task.After {
-				awaited[name] = true
-			}
+		if !p.Skip.MasterTables {
+			stage.Master(p.builder, master, inputs)
 		}
 	}
-	var names []string
-	for _, stage := range stages {
-		for _, task := range stage {
-			if !awaited[task.Name] {
-				names = append(names, task.Name)
-			}
-		}
-	}
-	return names
+	return &p.builder.Plan
 }
 
-func (p *planner) readClock() {
-	var clock struct {
-		Table   string
-		Seconds int64
+// unify takes an id from its links to its values.
+func (p *planner) unify(id *config.ID) stage.IDs {
+	b := p.builder
+	if p.Skip.Has(id) {
+		return stage.PublishedIDs(b, id)
 	}
-	if p.Now != nil {
-		clock.Seconds = *p.Now
-	} else {
-		clock.Table = p.work(&p.prepare, "clock", p.sql.Render("clock", nil))
+	start := stage.StartOfLoops(b, p.links(id))
+	if !p.Incremental {
+		stage.SourceStats(b, start)
 	}
-	p.now = p.sql.Render("now", clock)
+	groups := stage.FindGroups(b, start, p.Loops[id.Name])
+	ids := stage.AssignIDs(b, stage.ElectLeaders(b, groups))
+	ids.Changes = stage.Changes(b, ids)
+	stage.Review(b, start, ids, stage.ResultStats(b, ids))
+	if ids.Extent == stage.AllGroups {
+		stage.Legends(b, id)
+	}
+	return ids
+}
+
+func (p *planner) links(id *config.ID) stage.Links {
+	newRowsCanSplitGroups := id.DoNotMerge || id.Blocks() || len(id.Parents) > 0
+	if !p.Incremental || newRowsCanSplitGroups {
+		return stage.AllLinks(p.builder, id, p.idsOf(id.Parents))
+	}
+	var fresh []stage.Rows
+	for _, table := range id.Tables {
+		fresh = append(fresh, p.freshRows(table))
+	}
+	return stage.FreshLinks(p.builder, id, fresh)
+}
+
+func (p *planner) enrich(table *config.Table) stage.Enriched {
+	switch ids := p.idsOf(table.IDs); {
+	case p.Skip.Enrichments:
+		return stage.PublishedEnriched(p.builder, table)
+	case p.Incremental && stage.CanExtend(p.builder, table, ids):
+		return stage.Extend(p.builder, p.freshRows(table), ids)
+	default:
+		return stage.EnrichAll(p.builder, table, ids)
+	}
+}
+
+// freshRows plans a table's fresh rows when they are first needed.
+func (p *planner) freshRows(table *config.Table) stage.Rows {
+	if _, planned := p.fresh[table]; !planned {
+		p.fresh[table] = stage.FreshRows(p.builder, table)
+	}
+	return p.fresh[table]
+}
+
+func (p *planner) idsOf(ids []*config.ID) []stage.IDs {
+	var planned []stage.IDs
+	for _, id := range ids {
+		planned = append(planned, p.ids[id])
+	}
+	return planned
+}
+
+// NeverIncremental says why every run of the config is full, or returns "".
+func NeverIncremental(u *config.Unification) string {
+	for _, table := range u.Tables {
+		if len(table.IncrementalColumns) > 0 && !table.Marked() {
+			return fmt.Sprintf("the incremental_columns of table %s are not its time column alone", table.Alias)
+		}
+	}
+	if !slices.ContainsFunc(u.Tables, (*config.Table).Marked) {
+		return "no table has incremental_columns"
+	}
+	return ""
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/published"
 	"github.com/idunify/idunify/internal/state"
+	"github.com/idunify/idunify/internal/store"
 )
 
 var (
@@ -36,12 +37,12 @@ type Page struct {
 
 // Read gathers a report. With redact, the page never holds a key value or an id.
 func Read(ctx context.Context, e *engine.Engine, schema layout.Schema, u *config.Unification, redact bool) (*Page, error) {
-	store := state.Store{Engine: e, Schema: schema}
-	listing, err := store.List(ctx, nil)
+	output := store.Store{Engine: e, Schema: schema}
+	listing, err := output.List(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
-	current, err := store.Read(ctx, listing)
+	current, err := output.Read(ctx, listing)
 	if err != nil {
 		return nil, err
 	}

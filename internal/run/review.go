@@ -2,130 +2,164 @@ package run
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/idunify/idunify/internal/bind"
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/group"
-	"github.com/idunify/idunify/internal/planner"
+	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/state"
 )
 
-// guardError is a result that the user asked not to have published.
-type guardError string
+// reviewer asks about one id that has been built.
+type reviewer struct {
+	*walk
+	id        *config.ID
+	task      string
+	binder    bind.Binder
+	followUps map[plan.FollowUp]plan.SQL
+}
 
-func (e guardError) Error() string { return string(e) }
+// findings is the answer to a review.
+type findings struct {
+	// groupsOfSize counts the groups by their number of key values, and changed the previous ids by kind of change.
+	groupsOfSize   map[int64]int64
+	changed        map[string]int64
+	distinctValues int64
+	movedInTable   map[int]bool
+}
 
 // review learns what building an id found, warns of a suspicious group, and checks the guards.
-func (r *runner) review(ctx context.Context, id *config.ID, questions planner.Questions) error {
-	type fact struct {
-		name           string
+func (w *walk) review(ctx context.Context, task string, binder bind.Binder, question plan.Step) error {
+	id, _ := w.config.FindID(question.Asks.ID) // the plan was made from this config
+	r := reviewer{w, id, task, binder, question.Asks.FollowUps}
+	found, err := r.ask(ctx, question)
+	if err != nil {
+		return err
+	}
+	var result state.IDResult
+	w.updateSummary(func(s *Summary) {
+		result = found.summedUp(id, s.IDs[id.Name])
+		s.IDs[id.Name] = result
+	})
+	if err := r.checkGroupSizes(ctx, found, result.LargestGroup); err != nil {
+		return err
+	}
+	if err := r.checkChanged(ctx, found); err != nil {
+		return err
+	}
+	facts := plan.Facts{}
+	for _, table := range id.Tables {
+		facts[plan.Fact{Kind: plan.IDsMoved, ID: id.Name, Table: table.Alias}] = found.movedInTable[table.Number]
+	}
+	w.settle(facts)
+	return nil
+}
+
+func (r reviewer) ask(ctx context.Context, question plan.Step) (findings, error) {
+	type row struct {
+		fact           string
 		number, amount int64
 	}
-	task := id.Name + ".review"
-	facts, err := ask(ctx, r, task, questions.Sizes, func(f *fact) []any { return []any{&f.name, &f.number, &f.amount} })
-	if err != nil {
-		return err
-	}
-	result, sizes := r.summary.IDs[id.Name], map[int64]int64{}
-	outcome := planner.Outcome{Loops: result.Loops, Moved: map[int]bool{}}
-	result.Changed = map[string]int64{}
-	var changed, distinctValues int64
-	for _, f := range facts {
-		switch f.name {
+	rows, err := ask(ctx, r.runner, r.task, r.binder.Statement(question), func(r *row) []any { return []any{&r.fact, &r.number, &r.amount} })
+	found := findings{groupsOfSize: map[int64]int64{}, changed: map[string]int64{}, movedInTable: map[int]bool{}}
+	for _, row := range rows {
+		switch row.fact {
 		case "size":
-			sizes[f.number] = f.amount
-			result.Count, result.KeyValues, result.LargestGroup = result.Count+f.amount, result.KeyValues+f.number*f.amount, max(result.LargestGroup, f.number)
+			found.groupsOfSize[row.number] = row.amount
 		case "key values":
-			distinctValues = f.amount
+			found.distinctValues = row.amount
 		case "moved in table":
-			outcome.Moved[int(f.number)] = true
+			found.movedInTable[int(row.number)] = true
 		default:
-			result.Changed[f.name], changed = f.amount, changed+f.amount
+			found.changed[row.fact] = row.amount
 		}
+	}
+	return found, err
+}
+
+// summedUp adds the findings to a result that has the id's loops.
+func (f findings) summedUp(id *config.ID, result state.IDResult) state.IDResult {
+	for size, groups := range f.groupsOfSize {
+		result.Count += groups
+		result.KeyValues += size * groups
+		result.LargestGroup = max(result.LargestGroup, size)
 	}
 	if id.DoNotMerge {
-		result.KeyValues = distinctValues // a claimed value is in several groups
+		result.KeyValues = f.distinctValues // a claimed value is in several groups
 	}
-	r.summary.IDs[id.Name], r.input.Outcomes[id] = result, outcome
-
-	var tripped error
-	if tooLarge := r.MaxGroupSize > 0 && result.LargestGroup > r.MaxGroupSize; tooLarge || group.Suspicious(sizes) {
-		groups, advice, err := r.largestGroups(ctx, task, id, questions)
-		if err != nil {
-			return err
-		}
-		if tooLarge {
-			tripped = guardError(fmt.Sprintf("%s has a group of more than --max-group-size %d key values. The largest: %s.%s",
-				id.Name, r.MaxGroupSize, strings.Join(groups, "; "), advice))
-		} else {
-			r.warn("%s has a suspiciously large group: %s.%s", id.Name, groups[0], advice)
-		}
-	}
-	if r.MaxChanged != nil && changed > 0 {
-		err := r.checkChanged(ctx, task, id, questions, changed)
-		if _, isGuard := errors.AsType[guardError](err); err != nil && !isGuard {
-			return err
-		}
-		tripped = errors.Join(tripped, err)
-	}
-	return tripped
+	result.Changed = f.changed
+	return result
 }
 
-// largestGroups describes the largest groups, and says what to do about the first.
-func (r *runner) largestGroups(ctx context.Context, task string, id *config.ID, questions planner.Questions) (groups []string, advice string, err error) {
-	type value struct {
-		id, text string
-		key      int
-		amount   int64
+func (r reviewer) checkGroupSizes(ctx context.Context, found findings, largest int64) error {
+	tooLarge := r.MaxGroupSize > 0 && largest > r.MaxGroupSize
+	if !tooLarge && !group.Suspicious(found.groupsOfSize) {
+		return nil
 	}
-	largest, err := ask(ctx, r, task, questions.Largest, func(v *value) []any { return []any{&v.id, &v.key, &v.text, &v.amount} })
+	groups, err := ask(ctx, r.runner, r.task, r.followUps[plan.LargestGroups].Bind(r.binder), func(v *countedValue) []any {
+		return []any{&v.groupID, &v.key, &v.text, &v.count}
+	})
 	if err != nil {
-		return nil, "", err
+		return err
 	}
-	for _, g := range largest {
-		groups = append(groups, fmt.Sprintf("%s has %s key values, led by %s %q", g.id, humanize.Comma(g.amount), id.Keys[g.key-1].Name, g.text))
+	advice, err := r.adviceOn(ctx, groups[0])
+	if err != nil {
+		return err
 	}
-	culprit := largest[0]
-	if questions.Hub != nil {
-		hubs, err := ask(ctx, r, task, questions.Hub(culprit.key, culprit.text), func(v *value) []any { return []any{&v.key, &v.text, &v.amount} })
-		if err != nil {
-			return nil, "", err
-		}
-		// A value is to blame only if it reaches a good part of the group by itself.
-		const share, fewest = 20, 5
-		if len(hubs) > 0 && hubs[0].amount >= max(fewest, culprit.amount/share) {
-			culprit = hubs[0]
-			key := id.Keys[culprit.key-1]
-			advice = fmt.Sprintf("\n  %s %q is linked to %s of them. If it is not one person's, give key %s (%s) this:\n    %s",
-				key.Name, culprit.text, humanize.Comma(culprit.amount), key.Name, key.At, key.Exclusion(culprit.text))
-		}
+	var described []string
+	for _, g := range groups {
+		described = append(described, fmt.Sprintf("%s has %s key values, led by %s %q", g.groupID, humanize.Comma(g.count), r.id.Keys[g.key-1].Name, g.text))
+	}
+	if tooLarge {
+		r.trip(fmt.Errorf("%s has a group of more than --max-group-size %d key values. The largest: %s.%s",
+			r.id.Name, r.MaxGroupSize, strings.Join(described, "; "), advice))
+	} else {
+		r.warn("%s has a suspiciously large group: %s.%s", r.id.Name, described[0], advice)
+	}
+	return nil
+}
+
+// countedValue is a leader with its group's size, or a value with its number of links.
+type countedValue struct {
+	groupID, text string
+	key           int
+	count         int64
+}
+
+// adviceOn says what to do about a large group.
+func (r reviewer) adviceOn(ctx context.Context, leader countedValue) (string, error) {
+	hubs, err := r.hubOf(ctx, leader)
+	if err != nil {
+		return "", err
+	}
+	// A value is to blame only if it reaches a good part of the group by itself.
+	const share, fewest = 20, 5
+	culprit, advice := leader, ""
+	if len(hubs) > 0 && hubs[0].count >= max(fewest, leader.count/share) {
+		culprit = hubs[0]
+		key := r.id.Keys[culprit.key-1]
+		advice = fmt.Sprintf("\n  %s %q is linked to %s of them. If it is not one person's, give key %s (%s) this:\n    %s",
+			key.Name, culprit.text, humanize.Comma(culprit.count), key.Name, key.At, key.Exclusion(culprit.text))
 	}
 	if r.ExplainCommand != nil {
-		advice += "\n  To look at it once it is published: " + r.ExplainCommand(id.Name, id.Keys[culprit.key-1].Name, culprit.text)
+		advice += "\n  To look at it once it is published: " + r.ExplainCommand(r.id.Name, r.id.Keys[culprit.key-1].Name, culprit.text)
 	}
-	return groups, advice, nil
+	return advice, nil
 }
 
-func (r *runner) checkChanged(ctx context.Context, task string, id *config.ID, questions planner.Questions, changed int64) error {
-	previous, err := ask(ctx, r, task, questions.PreviousIDs, func(count *int64) []any { return []any{count} })
-	if err != nil || 100*float64(changed) <= *r.MaxChanged*float64(previous[0]) {
-		return err
+// hubOf returns the group's value with most links, if this run has read any of them.
+func (r reviewer) hubOf(ctx context.Context, leader countedValue) ([]countedValue, error) {
+	query, hasLinks := r.followUps[plan.Hub]
+	if !hasLinks {
+		return nil, nil
 	}
-	type changedID struct {
-		id      string
-		changes int64
+	binder := r.binder
+	binder.Parameters = func(plan.Parameter) string {
+		return r.engine.Target.Literal(fmt.Sprintf("%02d%s", leader.key, leader.text))
 	}
-	worst, err := ask(ctx, r, task, questions.MostChanged, func(g *changedID) []any { return []any{&g.id, &g.changes} })
-	if err != nil {
-		return err
-	}
-	var names []string
-	for _, g := range worst {
-		names = append(names, fmt.Sprintf("%s (%d)", g.id, g.changes))
-	}
-	return guardError(fmt.Sprintf("%d of the %d previous values of %s would change (%.2f%%), which is more than --max-changed %g. The ids with most changes: %s.",
-		changed, previous[0], id.Name, 100*float64(changed)/float64(previous[0]), *r.MaxChanged, strings.Join(names, ", ")))
+	return ask(ctx, r.runner, r.task, query.Bind(binder), func(v *countedValue) []any { return []any{&v.key, &v.text, &v.count} })
 }

@@ -18,8 +18,8 @@ type Table struct {
 	Columns               []sqltype.Column // nil if unknown
 }
 
-// SQL is the table's quoted name.
-func (t Table) SQL() string { return dialect.Name(t.Catalog, t.Schema, t.Name) }
+// SQL is the table's name in SQL.
+func (t Table) SQL() string { return dialect.Identifier(t.Catalog, t.Schema, t.Name) }
 
 // Column returns a column. If the columns are unknown it is assumed to exist, with an unknown type.
 func (t Table) Column(name string) (sqltype.Column, bool) {
@@ -58,6 +58,23 @@ func (ts Tables) OrderColumn(s *config.Source) (column sqltype.Column, isTime bo
 	}
 	column, _ = ts.Of(s.Table).Column(name)
 	return column, s.OrderBy.Name == "" || s.Table.Time.Is(name)
+}
+
+// OrderDigest changes when the data changes how a file's order_by column compares, which can reorder any of a master's groups.
+func (ts Tables) OrderDigest(master *config.Master) string {
+	comparesByContent := func(s *config.Source) bool {
+		column, _ := ts.OrderColumn(s)
+		return column.TextOrder != ""
+	}
+	digest := []byte("=")
+	for _, attribute := range master.Attributes {
+		for _, pool := range attribute.Pools() {
+			if slices.ContainsFunc(pool, comparesByContent) {
+				digest = fmt.Append(digest, ts.PoolOrder(pool), " ")
+			}
+		}
+	}
+	return string(digest)
 }
 
 // PoolOrder says how the sources of one priority compare, or returns "" if they can't.

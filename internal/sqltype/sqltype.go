@@ -170,7 +170,8 @@ func Names(columns []Column) []string {
 	return names
 }
 
-const commentPrefix = "idunify: compares as "
+// CommentPrefix starts what Column.Comment gives.
+const CommentPrefix = "idunify: compares as "
 
 // Comment carries a text column's order from a file into a table. It is "" for other columns.
 func (c Column) Comment() string {
@@ -178,9 +179,9 @@ func (c Column) Comment() string {
 	case c.TextOrder == "":
 		return ""
 	case c.HasFraction:
-		return commentPrefix + "fractions"
+		return CommentPrefix + "fractions"
 	}
-	return commentPrefix + string(c.TextOrder)
+	return CommentPrefix + string(c.TextOrder)
 }
 
 // WithComment reads what Comment wrote.

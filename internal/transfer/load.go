@@ -2,7 +2,6 @@
 package transfer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +11,10 @@ import (
 	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/discover"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/sourcefile"
 	"github.com/idunify/idunify/internal/sqltype"
 )
@@ -71,10 +72,7 @@ func (l Loader) Load(ctx context.Context, u *config.Unification) error {
 		if err != nil {
 			return err
 		}
-		schema := layout.Schema{Catalog: cmp.Or(table.Catalog, l.Target.Catalog), Name: table.Database}
-		if l.Target.Embedded {
-			schema.Catalog = l.Target.Catalog
-		}
+		schema := discover.SchemaOf(l.Target, table)
 		existing, err := l.Target.Columns(ctx, schema, []string{table.Name})
 		switch {
 		case err != nil:
@@ -112,7 +110,7 @@ func (l Loader) load(ctx context.Context, one load) error {
 	if err := l.Target.CreateSchema(ctx, one.schema, ""); err != nil {
 		return err
 	}
-	mover := layout.Mover{Schema: one.schema, Can: l.Target.Target.Can, SQL: l.Target.SQL}
+	mover := publish.Publisher{Schema: one.schema, Can: l.Target.Target.Can, SQL: l.Target.SQL}
 	staged := layout.Scratch(layout.NewRunID(), "load")
 	table := tableColumns{Table: one.schema.Table(staged), Columns: LoadedColumns(l.Target.Target, one.view.Columns)}
 	rows, err := l.fill(ctx, one.view, table)
@@ -147,10 +145,7 @@ func (l Loader) fill(ctx context.Context, view *sourcefile.View, table tableColu
 		}
 	}
 	if l.Target == l.Files {
-		statements = append(statements, sql.Render("insert", struct {
-			Table, Select string
-			Columns       []string
-		}{Table: table.Table, Select: sql.Render("all", view.SQL())}))
+		statements = append(statements, sql.Render("insert all", struct{ Table, From string }{table.Table, view.SQL()}))
 	}
 	err := l.exec(ctx, statements...)
 	if err == nil && l.Target != l.Files {

@@ -1,10 +1,10 @@
 {{if can.ListComments -}}
 SELECT lower(table_name), coalesce(comment, '')
 FROM {{tableComments}}
-WHERE catalog_name = {{literal .Catalog}} AND {{if can.MixedCaseNames}}lower(schema_name){{else}}schema_name{{end}} = {{literal .Schema}}
+WHERE catalog_name = {{literal .Catalog}} AND {{foldedName "schema_name"}} = {{literal .Schema}}
 {{- else -}}
-SELECT table_name, '' FROM {{name .Catalog}}.information_schema.tables WHERE table_schema = {{literal .Schema}}
+SELECT table_name, '' FROM {{informationSchema .Catalog "tables"}} WHERE table_schema = {{literal .Schema}}
 {{- end}}
 
 {{- define "show create"}}SHOW CREATE TABLE {{.}}{{end}}
-{{- define "count schemas"}}SELECT count(*) FROM {{name .Catalog}}.information_schema.schemata WHERE schema_name = {{literal .Schema}}{{end}}
+{{- define "count schemas"}}SELECT count(*) FROM {{informationSchema .Catalog "schemata"}} WHERE schema_name = {{literal .Schema}}{{end}}

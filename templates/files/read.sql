@@ -26,7 +26,7 @@ FROM read_csv(
 WHERE CASE
   WHEN "idunify: extra" <> '' THEN error('a row has more cells than the header; quote cells that hold the delimiter. It starts: ' || {{$first}})
   WHEN {{$last}} IS NOT NULL THEN true
-  WHEN regexp_full_match(concat({{template "names" .Columns}}), '\s*') THEN false
+  WHEN regexp_full_match(concat({{names .Columns}}), '\s*') THEN false
   ELSE error('a row has fewer cells than the header; give each row a cell for each column. It starts: ' || {{$first}})
 END
 {{- end}}

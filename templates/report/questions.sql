@@ -16,7 +16,7 @@ GROUP BY table_id
 WITH seen AS (
   SELECT DISTINCT group_id, table_id
   FROM {{.Lookup}} AS lookup ({{template "lookup columns"}})
-  CROSS JOIN UNNEST(c8) AS seen (table_id)
+  CROSS JOIN UNNEST(id_source_table_ids) AS seen (table_id)
 )
 SELECT one.table_id, other.table_id, count(*)
 FROM seen AS one

@@ -1,65 +1,87 @@
--- The state after this run. docs/state.md describes its rows.
-SELECT {{.Format}} AS format_version, *, count(*) OVER () AS state_rows
-FROM (
-  SELECT {{template "state columns"}}
-  FROM (VALUES{{range $i, $row := .Rows}}{{comma $i}}
+WITH
+facts (kind, name, table_id, amount, detail) AS (
+  VALUES{{range $i, $row := .Facts}}{{comma $i}}
     ('{{.Kind}}', {{literal .Name}}, {{.Table}}, {{.Amount}}, {{literal .Detail}}){{end}}
-  ) AS facts (kind, name, table_id, amount, detail)
-  UNION ALL
-  SELECT 'baseline', {{literal .Digest}}, NULL, NULL, NULL, NULL, NULL, '{{.Baseline}}',
-    {{- if .Incremental}} (SELECT max("time") FROM {{.Previous}} WHERE kind = 'baseline'){{else}} {{.Now}}{{end}}
-  UNION ALL
-  SELECT 'run', {{literal .RunID}}, NULL, NULL, NULL, NULL,
-    {{- if .Previous}} (SELECT coalesce(max(amount), 0) + 1 FROM {{.Previous}} WHERE kind = 'run'){{else}} 1{{end}}, {{literal .Run}}, {{.Now}}
-{{- if .Previous}}
-  UNION ALL
-  SELECT * FROM (
-    SELECT kind, name, table_id, utc_day, key_type, group_size, amount, detail, "time"
-    FROM {{.Previous}} WHERE kind = 'run' ORDER BY amount DESC LIMIT {{.KeptRuns}}
-  )
-{{- if not can.ListComments}}
-  UNION ALL
-  SELECT DISTINCT 'output', name, NULL, NULL, NULL, NULL, NULL, NULL, NULL
-  FROM {{.Previous}} WHERE kind = 'output' AND name NOT IN ({{range $i, $name := .Outputs}}{{if $i}}, {{end}}{{literal $name}}{{end}})
+),
+{{- if .HasPrevious}}
+earlier_runs AS (
+  SELECT * FROM {{.Stored}} WHERE kind = 'run' ORDER BY amount DESC LIMIT {{.KeptRuns}}
+),
 {{- end}}
-{{- end}}
-{{- with .ColumnDigests}}
-  UNION ALL
-  SELECT 'columns', NULL, table_id, NULL, NULL, NULL, NULL, digest, NULL
-  FROM (
-    {{indent 4 .}}
-  )
-{{- end}}
-{{- if .Days}}
-  UNION ALL
-  SELECT 'mark', NULL, table_id, NULL, NULL, NULL, NULL, mark, NULL FROM {{indent 2 .Marks}} WHERE mark IS NOT NULL
-  UNION ALL
-  SELECT 'day', NULL, table_id, utc_day, NULL, NULL, row_count, NULL, NULL FROM {{indent 2 .Days}} WHERE row_count IS NOT NULL
+{{- if .Measures.HasMarks}}
+marks AS (
+  {{indent 2 .Measures.Marks}}
+),
 {{- end}}
 {{- with .Counts}}
+counts AS (
+  {{include "union" . | indent 2}}
+),
+{{- end}}
+recorded AS (
+  SELECT
+    {{include "state columns" . | indent 4}}
+  FROM facts
   UNION ALL
-  SELECT kind, name, table_id, NULL, key_type, group_size, amount, NULL, NULL FROM {{indent 2 .}}
+  SELECT 'baseline', {{literal .Digest}}, NULL, NULL, NULL, NULL, NULL, '{{.Quality}}',
+    {{if .Incremental}}(SELECT max("time") FROM {{.Stored}} WHERE kind = 'baseline'){{else}}{{.Clock}}{{end}}
+  UNION ALL
+  SELECT 'run', {{literal .RunID}}, NULL, NULL, NULL, NULL, {{if .HasPrevious}}(SELECT coalesce(max(amount), 0) + 1 FROM earlier_runs){{else}}1{{end}},
+    {{literal .RunJSON}}, {{.Clock}}
+{{- if .HasPrevious}}
+  UNION ALL
+  SELECT kind, name, NULL, NULL, NULL, NULL, amount, detail, "time" FROM earlier_runs
+{{- end}}
+{{- if .CarriesOutputs}}
+  UNION ALL
+  SELECT DISTINCT kind, name, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+  FROM {{.Stored}}
+  WHERE kind = 'output' AND name NOT IN (SELECT name FROM facts WHERE kind = 'output')
+{{- end}}
+{{- with .Columns}}
+  UNION ALL
+  SELECT 'columns', NULL, table_id, NULL, NULL, NULL, NULL, digest, NULL FROM {{.}}
+{{- end}}
+{{- if .Measures.HasMarks}}
+  UNION ALL
+  SELECT 'mark', NULL, table_id, NULL, NULL, NULL, NULL, mark, NULL FROM marks WHERE mark IS NOT NULL
+  UNION ALL
+  SELECT 'day', NULL, table_id, utc_day, NULL, NULL, row_count, NULL, NULL FROM {{.Measures.Days}} WHERE row_count IS NOT NULL
+{{- end}}
+{{- if .Counts}}
+  UNION ALL
+  SELECT kind, name, table_id, NULL, key_type, group_size, amount, NULL, NULL FROM counts
 {{- end}}
 )
+SELECT {{.Format}} AS format_version, *, count(*) OVER () AS state_rows
+FROM recorded
 
 {{- define "state columns" -}}
 CAST(kind AS VARCHAR) AS kind, CAST(name AS VARCHAR) AS name, CAST(table_id AS INTEGER) AS table_id,
-    CAST(NULL AS BIGINT) AS utc_day, CAST(NULL AS INTEGER) AS key_type, CAST(NULL AS BIGINT) AS group_size,
-    CAST(amount AS BIGINT) AS amount, CAST(detail AS VARCHAR) AS detail, CAST(NULL AS BIGINT) AS "time"
+CAST(NULL AS BIGINT) AS utc_day, CAST(NULL AS INTEGER) AS key_type, CAST(NULL AS BIGINT) AS group_size,
+CAST(amount AS BIGINT) AS amount, CAST(detail AS VARCHAR) AS detail, CAST(NULL AS BIGINT) AS "time"
 {{- end}}
 
 {{- define "no state" -}}
-SELECT 0 AS format_version, {{template "state columns"}}, CAST(0 AS BIGINT) AS state_rows
-FROM (VALUES (NULL, NULL, NULL, NULL, NULL)) AS facts (kind, name, table_id, amount, detail)
+WITH
+facts (kind, name, table_id, amount, detail) AS (VALUES (NULL, NULL, NULL, NULL, NULL))
+SELECT
+  0 AS format_version,
+  {{include "state columns" . | indent 2}},
+  CAST(0 AS BIGINT) AS state_rows
+FROM facts
 WHERE false
 {{- end}}
 
 {{- define "histogram rows" -}}
-SELECT CAST('histogram' AS VARCHAR) AS kind, CAST({{literal .Name}} AS VARCHAR) AS name, table_id, key_type, group_size, amount FROM {{.Histogram}}
+SELECT CAST('histogram' AS VARCHAR) AS kind, CAST({{literal .ID}} AS VARCHAR) AS name, table_id, key_type, group_size, amount
+FROM {{.Table}}
 {{- end}}
 
 {{- define "row counts" -}}
-SELECT CAST(kind AS VARCHAR) AS kind, CAST({{literal .Name}} AS VARCHAR) AS name, 0 AS table_id, 0 AS key_type, CAST(0 AS BIGINT) AS group_size,
-  (SELECT count(*) FROM {{.Published}}) + IF(kind = 'rows after', (SELECT count(*) FROM {{.Staged}}), 0) AS amount
-FROM (VALUES 'rows before', 'rows after') AS kinds (kind)
+SELECT CAST('rows before' AS VARCHAR) AS kind, CAST({{literal .Name}} AS VARCHAR) AS name, 0 AS table_id, 0 AS key_type,
+  CAST(0 AS BIGINT) AS group_size, count(*) AS amount
+FROM {{.Published}}
+UNION ALL
+SELECT 'rows added', {{literal .Name}}, 0, 0, 0, count(*) FROM {{.Staged}}
 {{- end}}

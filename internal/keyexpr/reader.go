@@ -1,0 +1,124 @@
+package keyexpr
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/javaregexp"
+	"github.com/idunify/idunify/internal/query"
+	"github.com/idunify/idunify/templates"
+)
+
+// Reader writes the expressions that normalize and test texts.
+type Reader struct {
+	SQL templates.Set
+	// Lists holds the tables of those lists of invalid texts that are too long to be written out at each use.
+	Lists map[*config.Filter]query.Relation
+}
+
+// Normalized is a cell's text after the key's normalize steps.
+func (r Reader) Normalized(cell Cell, key *config.Key) string {
+	text := r.SQL.Render("text", cell)
+	for _, step := range key.Normalize {
+		text = r.SQL.Render("normalize "+string(step), text)
+	}
+	return text
+}
+
+// Test is the conditions that a text must meet, with the joins that they need.
+type Test struct{ Conditions, Joins []string }
+
+// exclusion is the data of the templates that look a text up in a table.
+type exclusion struct {
+	Table       query.Relation
+	Alias, Text string
+	KeyNumber   int
+}
+
+// Passes tests a text against a filter. The name sets its joins apart from others of the same SELECT.
+func (r Reader) Passes(name, text string, filter *config.Filter) Test {
+	return r.passes(name, text, filter, filter.InvalidTexts)
+}
+
+func (r Reader) passes(name, text string, filter *config.Filter, invalid []string) Test {
+	var test Test
+	table, isLong := r.Lists[filter]
+	switch {
+	case isLong:
+		join := exclusion{Table: table, Alias: name + "_listed", Text: text}
+		test = Test{[]string{r.SQL.Render("not in joined list", join)}, []string{r.SQL.Render("join list", join)}}
+	case len(filter.InvalidTexts) > 0:
+		test.Conditions = []string{r.SQL.Render("not listed", struct {
+			Text  string
+			Texts []string
+		}{text, invalid})}
+	}
+	if filter.Pattern != nil {
+		test.Conditions = append(test.Conditions, r.SQL.Render("matches", struct {
+			Text    string
+			Pattern *javaregexp.Pattern
+		}{text, filter.Pattern}))
+	}
+	return test
+}
+
+// KeyValue is an expression that gives a key value or NULL, with the joins that it needs.
+type KeyValue struct {
+	SQL   string
+	Joins []string
+}
+
+// Blocked is an id's table of blocked values. The zero Blocked blocks nothing.
+type Blocked struct {
+	Applies bool
+	Table   query.Relation
+}
+
+// KeyValue makes a column's key value from its normalized text.
+func (r Reader) KeyValue(column Column, text string, blocked Blocked) KeyValue {
+	key := column.Key
+	invalid := slices.Compact(append([]string{""}, key.InvalidTexts...))
+	test := r.passes(column.Name, text, &key.Filter, invalid)
+	if blocked.Applies && key.MaxLinks > 0 {
+		join := exclusion{blocked.Table, column.Name + "_blocked", text, column.KeyNumber}
+		test.Conditions = append(test.Conditions, r.SQL.Render("not blocked", join))
+		test.Joins = append(test.Joins, r.SQL.Render("join blocked", join))
+	}
+	value := struct {
+		Text       string
+		KeyNumber  int
+		Conditions []string
+	}{text, column.KeyNumber, test.Conditions}
+	if test.Conditions == nil {
+		return KeyValue{SQL: r.SQL.Render("nonempty key value", value)}
+	}
+	if _, isLong := r.Lists[&key.Filter]; isLong || len(key.InvalidTexts) == 0 {
+		value.Conditions = append([]string{r.SQL.Render("is not empty", text)}, test.Conditions...)
+	}
+	return KeyValue{r.SQL.Render("valid key value", value), test.Joins}
+}
+
+// Leader is the row's key value of smallest rank, given each column's.
+func (r Reader) Leader(columns []Column, values []string) string {
+	var best []string
+	for from := 0; from < len(columns); {
+		to := from + 1
+		for to < len(columns) && columns[to].KeyNumber == columns[from].KeyNumber {
+			to++
+		}
+		if to == from+1 {
+			best = append(best, values[from])
+		} else {
+			best = append(best, r.SQL.Render("least value", values[from:to]))
+		}
+		from = to
+	}
+	switch {
+	case len(best) == 1:
+		return best[0]
+	case strings.Contains(strings.Join(best, ""), " "):
+		return r.SQL.Render("first value, by lines", best)
+	}
+	return r.SQL.Render("first value", best)
+}

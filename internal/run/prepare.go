@@ -1,0 +1,88 @@
+package run
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/plan"
+)
+
+// deadRuns is what is known of the runs that did not end cleanly.
+type deadRuns struct {
+	ids []string
+	// hadCommit says that the last of them died after its commit.
+	hadCommit bool
+}
+
+// prepare clears up after dead runs, reads what the last good one left, and chooses between a full and an incremental run.
+func (r *runner) prepare(ctx context.Context) (chosen mode, err error) {
+	var dead deadRuns
+	for _, holder := range r.lock.Previous {
+		dead.ids = append(dead.ids, holder.RunID)
+		r.warn("took over the lock of a dead run: %s", diag.Printable(holder.String()))
+	}
+	// A dead run's query may have committed since the schema was listed.
+	isListingStale := len(dead.ids) > 0
+	err = r.timed(plan.PrepareTask, func() (string, error) {
+		return "", r.retry(ctx, plan.PrepareTask, func() (err error) {
+			relist := isListingStale
+			isListingStale = true
+			if err := r.recoverDeadRuns(ctx, &dead, relist); err != nil {
+				return err
+			}
+			chosen, err = r.chooseMode(ctx)
+			return err
+		})
+	})
+	if err != nil {
+		return mode{}, err
+	}
+	if dead.hadCommit {
+		r.warn("finished publishing a run that was interrupted after its commit")
+	}
+	if r.previous.IsWhole() {
+		last := r.previous.Runs[0]
+		r.isRedo = (dead.hadCommit || slices.Contains(dead.ids, last.RunID)) && last.Time.Unix() == r.Now.Unix()
+	}
+	r.warnOfOrphans()
+	if err := r.checkSkips(); err != nil {
+		return mode{}, err
+	}
+	return chosen, r.checkDepartedIDs(ctx)
+}
+
+// recoverDeadRuns ends their queries, finishes a commit, and drops their scratch tables. It leaves r.tables and r.previous current.
+func (r *runner) recoverDeadRuns(ctx context.Context, dead *deadRuns, relist bool) error {
+	isOwn := func(tag string) bool { return strings.HasPrefix(tag, r.store.Tag("")) }
+	endedSome, err := r.engine.EndQueries(ctx, r.store.TagPrefix(), isOwn)
+	if err != nil {
+		return err
+	}
+	if relist || endedSome {
+		err = r.readSchema(ctx)
+	} else {
+		err = r.readState(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if r.tables.Has(layout.CommitTable) {
+		dead.hadCommit = true
+		if err := r.store.Recover(ctx, r.tables); err != nil {
+			return err
+		}
+		if err := r.readSchema(ctx); err != nil {
+			return err
+		}
+		if err := r.refuseStrangers(); err != nil {
+			return err
+		}
+	}
+	return r.store.DropScratch(ctx, r.tables, func(run string) bool {
+		dead.ids = append(dead.ids, run)
+		return true
+	})
+}

@@ -1,0 +1,118 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/publish"
+	"github.com/idunify/idunify/internal/query"
+	"github.com/idunify/idunify/internal/sqltype"
+	"github.com/idunify/idunify/internal/state"
+)
+
+// stagedTable is a table that is built, with the move that publishes it.
+type stagedTable struct {
+	output plan.Output
+	move   publish.Move
+}
+
+func (w *walk) stage(table stagedTable) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.staged = append(w.staged, table)
+}
+
+// recordState builds the state that commits the run, and returns the moves that it lists.
+func (w *walk) recordState(ctx context.Context) ([]publish.Move, error) {
+	if err := w.readyHistories(ctx); err != nil {
+		return nil, err
+	}
+	var moves []publish.Move
+	for _, table := range w.staged {
+		moves = append(moves, table.move)
+	}
+	record := state.Record{
+		RunID: w.id, Run: w.summary.Run, Config: w.config, Skip: w.Skip, AppendOnly: w.AppendOnly, Sources: w.sources.Tables, HasPrevious: w.previous.IsWhole(),
+	}
+	for _, name := range w.otherOutputs() {
+		id := w.idOfSideTable(name)
+		switch {
+		case slices.ContainsFunc(moves, func(move publish.Move) bool { return move.Name == name }):
+		case id != nil && !w.Skip.Has(id), id == nil && w.Prune:
+			moves = append(moves, publish.Move{Kind: publish.Drop, Name: name})
+		default:
+			record.OtherOutputs = append(record.OtherOutputs, name)
+		}
+	}
+	slices.SortFunc(moves, func(a, b publish.Move) int { return cmp.Compare(a.Name, b.Name) })
+	record.Moves, record.Run.Seconds = moves, seconds(time.Since(w.started))
+	var steps []dueStep
+	for _, step := range record.Steps(query.NewScope(w.engine.SQL), w.binder.Publisher, w.plan) {
+		steps = append(steps, dueStep{Step: step})
+	}
+	return moves, w.timed(state.Task, func() (string, error) { return "", w.runSteps(ctx, state.Task, w.binder, steps) })
+}
+
+// readyHistories settles how this run's rows get into each history.
+func (w *walk) readyHistories(ctx context.Context) error {
+	var histories []stagedTable
+	var names []string
+	others := w.staged[:0:0]
+	for _, table := range w.staged {
+		switch {
+		case !table.output.IsHistory():
+			others = append(others, table)
+		case !w.tables.Has(table.output.Name):
+			table.move.Kind = publish.Replace
+			others = append(others, table)
+		case !w.addsNoChanges(table.output.Name):
+			histories, names = append(histories, table), append(names, table.output.Name)
+		}
+	}
+	w.staged = others
+	var columns map[string][]sqltype.Column
+	err := w.retry(ctx, state.Task, func() (err error) {
+		columns, err = w.engine.Columns(ctx, w.store.Schema, names)
+		return err
+	})
+	if err != nil {
+		return asTaskError(state.Task, err)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(w.Parallel, DefaultParallel))
+	for _, history := range histories {
+		group.Go(func() error { return w.extendHistory(ctx, history, sqltype.Names(columns[history.output.Name])) })
+	}
+	return group.Wait()
+}
+
+// addsNoChanges reports whether an output is the _changes table of an id of which no value changed.
+func (w *walk) addsNoChanges(output string) bool {
+	return slices.ContainsFunc(w.config.IDs, func(id *config.ID) bool {
+		return id.Output(config.Changes) == output && len(w.summary.IDs[id.Name].Changed) == 0
+	})
+}
+
+// extendHistory appends inside a transaction. Otherwise it builds the whole history anew, since replacing a table is safe to repeat.
+func (w *walk) extendHistory(ctx context.Context, rows stagedTable, publishedColumns []string) error {
+	history := publish.History{Output: rows.output, PublishedColumns: publishedColumns, Rows: w.store.Schema.Table(rows.move.Staged)}
+	if w.isRedo && rows.output.OncePerClock {
+		history.ReplacesRowsAt = w.parameters[plan.Parameter{Kind: plan.Clock}]
+	}
+	if w.engine.Target.Can.Transactions && history.ReplacesRowsAt == "" && slices.Equal(publishedColumns, rows.output.ColumnNames()) {
+		w.stage(rows)
+		return nil
+	}
+	task := "publish." + rows.output.Name
+	step := plan.Step{
+		Kind: plan.Replace, Purpose: "The earlier rows of " + rows.output.Name + ", and this run's.", SQL: plan.SQL(w.binder.WholeHistory(history)),
+		Table: plan.Table{Label: "whole_" + rows.output.Name, Staged: true}, Output: plan.Output{Name: rows.output.Name},
+	}
+	return asTaskError(task, w.build(ctx, task, w.binder, dueStep{step, true}, nil))
+}

@@ -1,0 +1,177 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/idunify/idunify/internal/bind"
+	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/plan"
+)
+
+// dueStep is a step that is not skipped.
+type dueStep struct {
+	plan.Step
+	isPublished bool
+}
+
+// dueSteps returns those of a task's steps that the facts call for. Once a guard has tripped, only the other guards' tasks have any.
+func (w *walk) dueSteps(task plan.Task) []dueStep {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if w.tripped != nil && !w.leadsToQuestion(task) {
+		return nil
+	}
+	var due []dueStep
+	for _, i := range task.Steps {
+		step := w.plan.Steps[i]
+		if w.actions[i] == plan.RunStandIn {
+			step.SQL, step.Purpose = step.StandIn, "Nothing is new, so this stands in for the table."
+		}
+		startsHistory := step.Output.IsHistory() && !w.tables.Has(step.Output.Name)
+		if w.actions[i] != plan.Skip {
+			due = append(due, dueStep{step, w.actions[i] == plan.Run && step.Publishes() || startsHistory})
+		}
+	}
+	return due
+}
+
+func (w *walk) leadsToQuestion(task plan.Task) bool {
+	return slices.ContainsFunc(w.tasks, func(other plan.Task) bool {
+		asks := slices.ContainsFunc(other.Steps, func(i int) bool { return w.plan.Steps[i].Kind == plan.Question })
+		return asks && (other.Name == task.Name || other.Follows(task.Name))
+	})
+}
+
+func (w *walk) currentBinder() bind.Binder {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.binder
+}
+
+func (w *walk) runTask(ctx context.Context, task plan.Task) error {
+	steps := w.dueSteps(task)
+	switch {
+	case len(steps) == 0:
+		return nil
+	case steps[0].Kind == plan.Loop:
+		return w.loop(ctx, task.Name, steps[0].Step)
+	}
+	return w.timed(task.Name, func() (string, error) { return "", w.runSteps(ctx, task.Name, w.currentBinder(), steps) })
+}
+
+func (w *walk) runSteps(ctx context.Context, task string, binder bind.Binder, steps []dueStep) error {
+	for i, step := range steps {
+		progress := func(percent float64) {
+			w.Observe(Event{Kind: Progressed, Task: task, Percent: (100*float64(i) + percent) / float64(len(steps))})
+		}
+		progress(0)
+		var err error
+		switch {
+		case step.Builds():
+			err = w.build(ctx, task, binder, step, progress)
+		case step.Asks.Topic == plan.Marks:
+			err = w.readMarks(ctx, task, binder, step.Step)
+		default:
+			err = w.review(ctx, task, binder, step.Step)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// build makes a step's table. A try whose reply was lost may have made it already, so each further try drops it first.
+func (w *walk) build(ctx context.Context, task string, binder bind.Binder, step dueStep, progress func(percent float64)) error {
+	statement := w.store.Statement(task, binder.Build(step.Step)...)
+	statement.Write, statement.Progress = writeOf(step), progress
+	mayExist := false
+	err := w.retry(ctx, task, func() error {
+		if mayExist {
+			if err := w.engine.Exec(ctx, w.store.Statement(task, binder.DropTable(step.Table))); err != nil {
+				return err
+			}
+		}
+		mayExist = true
+		return w.engine.Exec(ctx, statement)
+	})
+	if err != nil {
+		return err
+	}
+	if step.isPublished {
+		w.stage(stagedTable{step.Output, binder.Move(step.Step)})
+	} else {
+		w.scratch.add(step.Table, binder.DropTable(step.Table))
+	}
+	return nil
+}
+
+func writeOf(step dueStep) engine.Write {
+	switch {
+	case !step.isPublished:
+		return engine.Scratch
+	case step.Output.BucketColumn != "":
+		return engine.KeyedOutput
+	}
+	return engine.Output
+}
+
+// loop makes passes, each a task of its own, until an exact check finds the graph converged.
+func (w *walk) loop(ctx context.Context, name string, loop plan.Step) error {
+	repeats := loop.Repeats
+	var body []dueStep
+	for _, step := range repeats.Body {
+		body = append(body, dueStep{step, step.Publishes()})
+	}
+	var unsettled []int64
+	for pass := 1; pass == 1 || unsettled[pass-2] > 0; pass++ {
+		task, binder := fmt.Sprint(name, "_", pass), w.currentBinder().AtPass(repeats.ID, pass)
+		err := w.timed(task, func() (string, error) {
+			count, err := w.pass(ctx, task, binder, body, loop, pass)
+			unsettled = append(unsettled, count)
+			if count == 0 {
+				return "converged", err
+			}
+			return "unsettled " + humanize.Comma(count), err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	passes := len(unsettled)
+	if passes > repeats.Planned {
+		w.warn("%s took %d loops, and its %s is %d; a compiled script needs at least as many", repeats.ID, passes, repeats.Setting, repeats.Planned)
+	}
+	w.updateSummary(func(s *Summary) {
+		result := s.IDs[repeats.ID]
+		result.Loops, result.Unsettled = passes, unsettled
+		s.IDs[repeats.ID] = result
+	})
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.binder = w.binder.AtPass(repeats.ID, passes)
+	return nil
+}
+
+// pass runs a loop's body once, and counts what is still unsettled.
+func (w *walk) pass(ctx context.Context, task string, binder bind.Binder, body []dueStep, loop plan.Step, number int) (int64, error) {
+	if err := w.runSteps(ctx, task, binder, body); err != nil {
+		return 0, err
+	}
+	unsettled, err := w.askNumber(ctx, task, loop.SQL.Bind(binder))
+	if err != nil {
+		return 0, err
+	}
+	if unsettled > 0 && number >= w.MaxLoops {
+		return 0, because(ErrNotConverged, "the graph of %s did not converge in %d loops: %d key values are unsettled. "+
+			"Nothing was published; raise --max-loops", loop.Repeats.ID, number, unsettled)
+	}
+	if number > 1 {
+		w.drop(ctx, []string{binder.DropTable(loop.Table.At(plan.PreviousPass))})
+	}
+	return unsettled, nil
+}

@@ -1,0 +1,150 @@
+package stage
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/idunify/idunify/dialect"
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/query"
+	"github.com/idunify/idunify/internal/sqltype"
+)
+
+// candidates is a relation of group_id, candidate, and the columns that they are ordered by.
+type candidates struct {
+	Candidates query.Relation
+	// Orders go from the weightiest to the last tie-break. NULLs come last.
+	Orders []order
+}
+
+type order struct {
+	SQL      string
+	Descends bool
+}
+
+// candidateSource is the data of master/candidates.
+type candidateSource struct {
+	keyexpr.Test
+	Columns []string
+	From    query.Relation
+}
+
+// picksOf picks an attribute's best candidates for each group, into a column of that name.
+func (m *masterStage) picksOf(attribute *config.Attribute, column string) picks {
+	data := struct {
+		candidates
+		Column        string
+		ArrayElements int
+	}{Column: column, ArrayElements: attribute.ArrayElements}
+	if attribute.SourceID != nil {
+		data.candidates = m.otherIDs(attribute)
+	} else {
+		data.candidates = m.sourceCells(attribute)
+	}
+	template := "picks by sort key"
+	if !m.Target.Can.SortKeys {
+		template, data.Candidates = "picks of ranked", m.define(attribute.Name+"_ranked", "", "ranked candidates", data)
+	}
+	return picks{
+		From: m.define(attribute.Name+"_picks", "", template, data), Alias: attribute.Name + "_picked",
+		Attributes: []pickedAttribute{{attribute.Name, column, attribute.ArrayElements > 0}},
+	}
+}
+
+func (m *masterStage) aliased(sql, name string) string {
+	return m.sql.Render("aliased", keyexpr.Aliased{SQL: sql, Name: name})
+}
+
+// otherIDs are the values of another id whose groups share a key value with a group.
+func (m *masterStage) otherIDs(attribute *config.Attribute) candidates {
+	values := func(name string, ids IDs) query.Relation {
+		return m.define(attribute.Name+name, "", "owners", lookupRows{
+			Lookup: ids.Whole.Lookup, IDColumn: ids.ID.Kind(), KeyValue: keyexpr.Renumbered("id_key_type", "id", ids.ID, m.master.ID),
+		})
+	}
+	shared := m.define(attribute.Name+"_pairs", "", "shared groups", struct{ Own, Other query.Relation }{
+		values("_own_ids", m.ids), values("_other_ids", m.IDs[attribute.SourceID]),
+	})
+	other := keyexpr.InSource("other_id")
+	only := candidateSource{m.reader.Passes(attribute.Name, other, &attribute.Filter), []string{"group_id", m.aliased(other, "candidate")}, shared}
+	only.Conditions = append([]string{m.sql.Render("is set", other)}, only.Conditions...)
+	comment := fmt.Sprintf("%s: the values of %s whose groups share a key value with the group.", attribute.Name, attribute.SourceID.Name)
+	return candidates{m.define(attribute.Name+"_candidates", comment, "master/candidates", only), []order{{SQL: "candidate"}}}
+}
+
+// sourceCells are the cells of an attribute's source columns.
+func (m *masterStage) sourceCells(attribute *config.Attribute) candidates {
+	pools, sortColumns := attribute.Pools(), m.sortColumns(attribute)
+	typ, isShared := m.sharedType(attribute)
+	var orders []order
+	if len(pools) > 1 {
+		orders = append(orders, order{SQL: "priority"})
+	}
+	for _, column := range sortColumns {
+		orders = append(orders, order{dialect.Identifier(column.name), column.descends})
+	}
+	isPooled := len(pools) < len(attribute.Sources)
+	if isPooled {
+		orders = append(orders, order{SQL: "list_position"})
+	}
+	orders = append(orders, order{SQL: m.sql.Render("text", keyexpr.Cell{SQL: "candidate", Type: typ})})
+
+	selectOf := func(s *config.Source) candidateSource {
+		column, _ := m.columns[s.Table].Column(s.Column.Name)
+		id, cell := keyexpr.InSource(m.master.ID.Name), keyexpr.CellOf(column)
+		text, value := m.sql.Render("text", cell), cell.SQL
+		if !isShared {
+			value = text
+		}
+		one := candidateSource{m.reader.Passes(attribute.Name, text, &attribute.Filter), []string{m.aliased(id, "group_id"), m.aliased(value, "candidate")}, m.rowsOf(s.Table)}
+		one.Conditions = append([]string{m.sql.Render("is set", id), m.sql.Render("is set", cell.SQL)}, one.Conditions...)
+		if len(pools) > 1 {
+			one.Columns = append(one.Columns, m.aliased(fmt.Sprint(s.Priority), "priority"))
+		}
+		for _, column := range sortColumns {
+			one.Columns = append(one.Columns, m.aliased(column.of(m.sql, s), column.name))
+		}
+		if isPooled {
+			one.Columns = append(one.Columns, m.aliased(fmt.Sprint(slices.Index(attribute.Sources, s)+1), "list_position"))
+		}
+		return one
+	}
+	body := m.unionOfCandidates(attribute, selectOf, sortColumns)
+	return candidates{m.sql.Define(attribute.Name+"_candidates", attribute.Name+": its candidates.", body), orders}
+}
+
+// unionOfCandidates joins the SELECTs of an attribute's sources, through tables if they are too many for a part of one statement.
+func (m *masterStage) unionOfCandidates(attribute *config.Attribute, selectOf func(*config.Source) candidateSource, sortColumns []sortColumn) string {
+	selects := each(attribute.Sources, func(s *config.Source) string { return m.sql.Render("master/candidates", selectOf(s)) })
+	batches := query.Batches(selects, m.Target.Can.Stages/2, m.sql.Size)
+	if len(batches) == 1 {
+		return m.sql.Render("union", selects)
+	}
+	// A table can't store a NULL of no type, so each part gets an empty SELECT that gives a column of unknown type its type.
+	var typing []string
+	for _, column := range sortColumns {
+		if column.typ == "" {
+			empty := selectOf(column.sources[0])
+			empty.Conditions = []string{"false"}
+			typing = append(typing, m.sql.Render("master/candidates", empty))
+		}
+	}
+	label := m.master.Name + "_" + attribute.Name
+	return m.union(label, each(batches, func(batch []string) string {
+		part := m.scratch(label+"_candidates", "Some of the candidates of "+attribute.Name+".", m.sql.Render("union", slices.Concat(batch, typing)))
+		return m.sql.Render("all", part)
+	}))
+}
+
+// sharedType is the attribute's type: the one that its sources share, or else text. Unknown types count as shared.
+func (m *masterStage) sharedType(attribute *config.Attribute) (typ sqltype.Type, isShared bool) {
+	for i, s := range attribute.Sources {
+		column, _ := m.columns[s.Table].Column(s.Column.Name)
+		if i > 0 && column.Type != typ {
+			return sqltype.Varchar, false
+		}
+		typ = column.Type
+	}
+	return typ, true
+}

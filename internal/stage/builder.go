@@ -1,0 +1,146 @@
+// Package stage turns each stage of a run into steps. A stage is a function from the tables of earlier stages to its own.
+package stage
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/idunify/idunify/dialect"
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/query"
+	"github.com/idunify/idunify/internal/source"
+	"github.com/idunify/idunify/templates"
+)
+
+// Settings are all that the stages' SQL depends on.
+type Settings struct {
+	Config  *config.Unification
+	Target  dialect.Target
+	Schema  layout.Schema
+	Sources source.Tables // nil if the column types are not known
+	// Incremental plans the run that builds on the last one.
+	Incremental bool
+	// AppendOnly makes an incremental run look for no late rows, and leave earlier enriched rows as they are.
+	AppendOnly      bool
+	Classic         bool // the vendor's loop
+	KeepDebugTables bool
+}
+
+// Builder collects the steps of the stages, in order.
+type Builder struct {
+	Settings
+	Plan plan.Plan
+
+	sql    *query.Scope
+	reader keyexpr.Reader
+	labels map[string]bool
+}
+
+// NewBuilder starts an empty plan.
+func NewBuilder(settings Settings) *Builder {
+	set := templates.For(settings.Target)
+	return &Builder{
+		Settings: settings, Plan: plan.Plan{Incremental: settings.Incremental}, sql: query.NewScope(set), labels: map[string]bool{},
+		reader: keyexpr.Reader{SQL: set, Lists: map[*config.Filter]query.Relation{}},
+	}
+}
+
+var clock = plan.Parameter{Kind: plan.Clock}
+
+// published is an output as the last run left it.
+func (b *Builder) published(output string) query.Relation {
+	return query.Relation(b.Schema.Table(output))
+}
+
+// define names a template's SELECT as a subquery.
+func (b *Builder) define(name, comment, template string, data any) query.Relation {
+	return b.sql.Define(name, comment, b.sql.Render(template, data))
+}
+
+func (b *Builder) complete(body string) plan.SQL { return plan.SQL(b.sql.Complete(body)) }
+
+// ifSourcesChanged is the condition of the steps that a night without new rows can do without.
+func (b *Builder) ifSourcesChanged() plan.Condition {
+	if !b.Incremental || b.KeepDebugTables {
+		return plan.Condition{}
+	}
+	return plan.If(plan.Fact{Kind: plan.SourcesChanged})
+}
+
+// passLabel is kept for the tables of loops, whose number is not known beforehand.
+var passLabel = regexp.MustCompile(`_loop_\d+$`)
+
+// label makes a table's label unique: a user's name may spell one of ours.
+func (b *Builder) label(wanted string) string {
+	if passLabel.MatchString(wanted) {
+		wanted += "_"
+	}
+	return query.Unique(wanted, b.labels)
+}
+
+// task adds steps under one task name and one condition.
+type task struct {
+	*Builder
+	name string
+	when plan.Condition
+}
+
+func (b *Builder) task(name string, when plan.Condition) task { return task{b, name, when} }
+
+// under is the same task with another condition.
+func (t task) under(when plan.Condition) task { return task{t.Builder, t.name, when} }
+
+func (t task) add(step plan.Step) query.Relation {
+	step.Task, step.When = t.name, t.when
+	t.Plan.Steps = append(t.Plan.Steps, step)
+	return query.Of(step.Table)
+}
+
+// lastStep is the step that was added last.
+func (b *Builder) lastStep() *plan.Step { return &b.Plan.Steps[len(b.Plan.Steps)-1] }
+
+// scratch builds a table that is never published.
+func (t task) scratch(label, purpose, body string) query.Relation {
+	return t.add(plan.Step{Kind: plan.Scratch, Purpose: purpose, SQL: t.complete(body), Table: plan.Table{Label: t.label(label)}})
+}
+
+// output builds the rows that replace an output, or are appended to it.
+func (t task) output(kind plan.Kind, output plan.Output, purpose, body string) query.Relation {
+	table := plan.Table{Label: t.label("new_" + output.Name), Staged: true}
+	return t.add(plan.Step{Kind: kind, Purpose: purpose, SQL: t.complete(body), Table: table, Output: output})
+}
+
+// rebuild replaces an output. When an incremental run skips that, later steps get a copy of the published table.
+func (t task) rebuild(output plan.Output, purpose, body string) query.Relation {
+	table := t.output(plan.Replace, output, purpose, body)
+	if t.Incremental {
+		t.lastStep().StandIn = plan.SQL(t.sql.Render("all", t.published(output.Name)))
+	}
+	return table
+}
+
+// union joins any number of SELECTs. Those that don't fit one statement go through tables of their own.
+func (t task) union(label string, selects []string) string {
+	batches := query.Batches(selects, t.Target.Can.Stages, t.sql.Size)
+	if len(batches) == 1 {
+		return t.sql.Render("union", selects)
+	}
+	var parts []string
+	for i, batch := range batches {
+		part := t.scratch(fmt.Sprintf("%s_part_%d", label, i+1), "A part of a union that is too large for one statement.", t.sql.Render("union", batch))
+		parts = append(parts, t.sql.Render("all", part))
+	}
+	return t.union(label, parts)
+}
+
+// each maps a slice.
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

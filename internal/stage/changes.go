@@ -1,0 +1,40 @@
+package stage
+
+import (
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/query"
+	"github.com/idunify/idunify/internal/sqltype"
+)
+
+var changesColumns = []plan.HistoryColumn{
+	{Name: "previous_id", Type: string(sqltype.Varchar)}, {Name: "new_id", Type: string(sqltype.Varchar)}, {Name: "kind", Type: string(sqltype.Varchar)},
+}
+
+// Changes compares an id's values with the last run's, and returns the rows that this adds to its _changes table.
+func Changes(b *Builder, ids IDs) query.Relation {
+	id, t := ids.ID, b.idTask(ids.ID, "changes")
+	var earlier query.Relation
+	switch {
+	case ids.Extent == TouchedGroups:
+		earlier = b.define("earlier_of_values", "Groups only merge here, so each goes where its leader goes.", "ids of leaders", struct {
+			Leader keyexpr.Stored
+			Groups query.Relation
+		}{leaderOf(id, id), ids.PreviousGroups})
+	case b.Incremental:
+		published := PublishedIDs(b, id)
+		published.Extent = AllGroups // the same config made it
+		earlier = owners(b, published, published.Whole, nil)
+	default:
+		t = t.under(plan.If(plan.Fact{Kind: plan.WasPublished, ID: id.Name}))
+		earlier = publishedOwners(b, id, "earlier")
+	}
+	changes := t.output(plan.Append, plan.Output{Name: id.Output(config.Changes), Columns: changesColumns}, "How the last run's ids relate to this run's.",
+		b.sql.Render("ids/changes", struct {
+			Earlier, Later query.Relation
+			Clock          plan.Parameter
+		}{earlier, owners(b, ids, ids.Found, nil), clock}))
+	t.lastStep().StandIn = plan.SQL(b.sql.Render("no changes", nil))
+	return changes
+}

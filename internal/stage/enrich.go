@@ -1,0 +1,103 @@
+package stage
+
+import (
+	"slices"
+
+	"github.com/idunify/idunify/dialect"
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/query"
+	"github.com/idunify/idunify/internal/source"
+)
+
+// Enriched is an enriched table as it will be once the run is published.
+type Enriched struct {
+	Table   *config.Table
+	Columns source.Table // the source's, as they are stored
+	// IsExtended says that it is the published table's rows and those of Rows. Otherwise it is Rows alone.
+	IsExtended bool
+	Rows       query.Relation
+}
+
+// PublishedEnriched is an enriched table as the last run left it.
+func PublishedEnriched(b *Builder, table *config.Table) Enriched {
+	return Enriched{Table: table, Columns: asStored(b, b.Sources.Of(table)), Rows: b.published(table.Enriched())}
+}
+
+// EnrichAll copies all of a source's rows, each with its ids. The ids are the table's, in order.
+func EnrichAll(b *Builder, table *config.Table, ids []IDs) Enriched {
+	t, rows := b.task("enrich."+table.Alias, b.ifSourcesChanged()), AllRows(b, table)
+	if slices.ContainsFunc(ids, func(ids IDs) bool { return ids.Extent == NoGroups }) {
+		t = t.under(plan.Condition{})
+	}
+	// All rows of a table without a mark are read in every run, so their groups are all among those found.
+	mapping := func(ids IDs) Mapping { return ids.Whole }
+	if !table.Marked() {
+		mapping = func(ids IDs) Mapping { return ids.Found }
+	}
+	enriched := PublishedEnriched(b, table)
+	enriched.Rows = t.rebuild(plan.Output{Name: table.Enriched()}, table.Alias+": every row, with the id of the row's leader.",
+		withIDs(b, rows, storedColumns(b, rows.Columns), ids, mapping))
+	return enriched
+}
+
+// joinedID is how the rows of a SELECT find their value of one id.
+type joinedID struct {
+	Name, Alias, Leader string
+	Owners              query.Relation
+	Joins               []string
+}
+
+// withIDs selects some columns of rows, and then each id.
+func withIDs(b *Builder, rows Rows, columns []string, ids []IDs, mapping func(IDs) Mapping) string {
+	taken := map[string]bool{}
+	return b.sql.Render("enrich/enriched", struct {
+		Rows    Rows
+		Columns []string
+		IDs     []joinedID
+	}{rows, columns, each(ids, func(ids IDs) joinedID { return joinID(b, rows, ids, mapping(ids), taken) })})
+}
+
+// joinID finds a row's id by its leader. Taken holds the names of key columns that other ids of the SELECT use.
+func joinID(b *Builder, rows Rows, ids IDs, mapping Mapping, taken map[string]bool) joinedID {
+	joined := joinedID{Name: ids.ID.Name, Alias: ids.ID.Name + "_found"}
+	columns := keyexpr.Columns(ids.ID, rows.Table, rows.Columns)
+	var values []string
+	var keys []int
+	for _, column := range columns {
+		if taken[column.Name] {
+			column.Name += "_for_" + ids.ID.Name
+		}
+		column.Name = query.Unique(column.Name, taken)
+		value := keyValueOfRow(b, rows, column, ids.Blocked)
+		values, keys, joined.Joins = append(values, value.SQL), append(keys, column.KeyNumber), append(joined.Joins, value.Joins...)
+	}
+	joined.Leader, joined.Owners = b.reader.Leader(columns, values), owners(b, ids, mapping, slices.Compact(keys))
+	return joined
+}
+
+// keyValueOfRow is a row's key value in one column. Where that takes work, it is worked out once for each distinct cell, and joined.
+func keyValueOfRow(b *Builder, rows Rows, column keyexpr.Column, blocked keyexpr.Blocked) keyexpr.KeyValue {
+	if column.IsPlain() {
+		return b.reader.KeyValue(column, b.reader.Normalized(column.Cell, column.Key), blocked)
+	}
+	cells := b.define(column.Name+"_cells", "", "distinct cells", struct {
+		Rows Rows
+		Cell string
+	}{rows, column.Cell.SQL})
+	texts := b.define(column.Name+"_texts", "", "texts of cells", struct {
+		From query.Relation
+		Text string
+	}{cells, b.reader.Normalized(column.Cell.With("cell"), column.Key)})
+	values := b.define(column.Name+"_values", "", "values of cells", struct {
+		keyexpr.KeyValue
+		From query.Relation
+	}{b.reader.KeyValue(column, "cell_text", blocked), texts})
+	alias := column.Name + "_read"
+	join := b.sql.Render("join values of cells", struct {
+		Values      query.Relation
+		Alias, Cell string
+	}{values, alias, column.Cell.SQL})
+	return keyexpr.KeyValue{SQL: dialect.Identifier(alias, "key_value"), Joins: []string{join}}
+}

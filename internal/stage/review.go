@@ -1,0 +1,73 @@
+package stage
+
+import (
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/query"
+)
+
+func idsMoved(id *config.ID, table *config.Table) plan.Fact {
+	return plan.Fact{Kind: plan.IDsMoved, ID: id.Name, Table: table.Alias}
+}
+
+// largestGroups is the data of the templates that find them.
+type largestGroups struct {
+	From query.Relation
+	Keys []numberedKey
+}
+
+// Review asks what building an id found. A night without new rows asks the published tables instead.
+func Review(b *Builder, start Start, ids IDs, histogram query.Relation) {
+	id, t := ids.ID, b.idTask(ids.ID, "review")
+	sizes := b.sql.Render("review sizes", histogram)
+	facts := []string{sizes, b.sql.Render("review changes", b.define("kinds", "", "kinds of change", ids.Changes))}
+	if id.DoNotMerge {
+		facts = append(facts, b.sql.Render("review key values", start.KeyValues))
+	}
+	largest := b.sql.Render("largest of groups", largestGroups{ids.Groups, numberedKeys(id)})
+	if ids.Extent == TouchedGroups {
+		facts = append(facts, movedIDs(b, ids))
+		largest = b.sql.Render("largest of graph", largestGroups{ids.Whole.Graph, numberedKeys(id)})
+	}
+	ask(t, id, facts, map[plan.FollowUp]plan.SQL{
+		plan.LargestGroups: b.complete(largest),
+		plan.Hub: b.complete(b.sql.Render("hub", struct {
+			Graph, Links query.Relation
+			Follower     keyexpr.Stored
+			Leader       plan.Parameter
+		}{ids.Found.Graph, start.Links.Read, followerOf(id, id), plan.Parameter{Kind: plan.GroupLeader}})),
+		plan.PreviousIDs: plan.SQL(b.sql.Render("count ids of lookup", b.published(id.Output(config.Lookup)))),
+		plan.MostChanged: plan.SQL(b.sql.Render("most changed", ids.Changes)),
+	})
+	if len(t.when.Any) == 0 {
+		return
+	}
+	graph, facts := b.published(id.Output(config.Graph)), []string{sizes}
+	if id.DoNotMerge {
+		facts = append(facts, b.sql.Render("review key values", b.define("key_values", "", "distinct values of graph", graph)))
+	}
+	ask(t.under(plan.Condition{}.Unless(t.when.Any...)), id, facts, map[plan.FollowUp]plan.SQL{
+		plan.LargestGroups: b.complete(b.sql.Render("largest of graph", largestGroups{graph, numberedKeys(id)})),
+	})
+}
+
+func ask(t task, id *config.ID, facts []string, followUps map[plan.FollowUp]plan.SQL) {
+	settles := each(id.Tables, func(table *config.Table) plan.Fact { return idsMoved(id, table) })
+	t.add(plan.Step{
+		Kind: plan.Question, Purpose: "What the run found, for its summary and its guards.", SQL: t.complete(t.sql.Render("union", facts)),
+		Asks: &plan.Asks{Topic: plan.Review, ID: id.Name, Settles: settles, FollowUps: followUps},
+	})
+}
+
+// movedIDs selects the tables in which a group whose id changed was seen.
+func movedIDs(b *Builder, ids IDs) string {
+	changed := b.define("changed_groups", "", "tables of changed groups", struct {
+		PreviousGroups, Changes query.Relation
+		BitColumns              []string
+	}{ids.PreviousGroups, ids.Changes, bitColumns(ids.ID)})
+	return b.sql.Render("review moved ids", struct {
+		Changed query.Relation
+		Bits    []bitSet
+	}{changed, bitSets(ids.ID)})
+}

@@ -1,0 +1,146 @@
+package state
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/publish"
+	"github.com/idunify/idunify/internal/sqltype"
+	"github.com/idunify/idunify/templates"
+)
+
+// The kinds of row that Go code reads or writes. The templates have more, which only SQL reads.
+const (
+	runRow        = "run"
+	baselineRow   = "baseline"
+	columnsRow    = "columns"
+	markRow       = "mark"
+	masterRow     = "master"
+	idRow         = "id"
+	outputRow     = "output"
+	rowsBeforeRow = "rows before"
+	rowsAddedRow  = "rows added"
+	rowsAfterRow  = "rows after" // format 1 has this sum of the two, and ReadQuery gives it alone
+	// totalRow is not stored: ReadQuery makes it, with the rows that are there as its amount, and the format as its table id.
+	totalRow = "total"
+)
+
+// Row is a row that ReadQuery gives.
+type Row struct {
+	Kind, Name string
+	Table      int
+	Amount     int64
+	Detail     string
+	Time       int64
+	// Written is how many rows the table had when it was written.
+	Written int64
+}
+
+// Fields are the cells of ReadQuery.
+func (r *Row) Fields() []any {
+	return []any{&r.Kind, &r.Name, &r.Table, &r.Amount, &r.Detail, &r.Time, &r.Written}
+}
+
+// ReadQuery selects the rows that Decode takes from a state or a commit.
+func ReadQuery(sql templates.Set, table string) string { return sql.Render("state/read", table) }
+
+// FormatQuery selects the format of a state or a commit, in a way that every format allows.
+func FormatQuery(sql templates.Set, table string) string { return sql.Render("read format", table) }
+
+// MarksQuery selects table_id and mark.
+func MarksQuery(sql templates.Set, schema layout.Schema) string {
+	return sql.Render("stored marks", schema.Table(layout.StateTable))
+}
+
+// DaysQuery selects table_id, utc_day and row_count.
+func DaysQuery(sql templates.Set, schema layout.Schema) string {
+	return sql.Render("stored days", schema.Table(layout.StateTable))
+}
+
+// HistogramQuery selects an id's table_id, key_type, group_size and amount.
+func HistogramQuery(sql templates.Set, schema layout.Schema, id string) string {
+	return sql.Render("stored histogram", struct{ State, ID string }{schema.Table(layout.StateTable), id})
+}
+
+// FormatColumn is the one column that the state has in every format.
+const FormatColumn = "format_version"
+
+var columnKinds = []struct {
+	name string
+	kind sqltype.Kind
+}{
+	{FormatColumn, sqltype.Integer}, {"kind", sqltype.Text}, {"name", sqltype.Text}, {"table_id", sqltype.Integer}, {"amount", sqltype.Integer},
+	{"detail", sqltype.Text}, {"time", sqltype.Integer}, {"state_rows", sqltype.Integer},
+}
+
+// MissingColumn names the first column that ReadQuery needs and a table lacks, or returns "".
+func MissingColumn(columns []sqltype.Column) string {
+	for _, wanted := range columnKinds {
+		if column, _ := sqltype.Find(columns, wanted.name); column.Type.Kind() != wanted.kind {
+			return wanted.name
+		}
+	}
+	return ""
+}
+
+// Decode makes the state of its rows. It returns nil for a table without rows, which a script makes before the first run.
+func Decode(rows []Row) *State {
+	s := &State{Sources: map[int]Source{}, Masters: map[string]string{}, RowsAfter: map[string]int64{}}
+	baselines := 0
+	for _, row := range rows {
+		switch row.Kind {
+		case totalRow:
+			if row.Amount == 0 {
+				return nil
+			}
+			s.Format = row.Table
+			if row.Amount != row.Written {
+				s.Damage = fmt.Sprintf("it has %d rows, and was written with %d", row.Amount, row.Written)
+			}
+		case baselineRow:
+			s.Baseline, baselines = Baseline{Quality(row.Detail), row.Name, time.Unix(row.Time, 0).UTC()}, baselines+1
+		default:
+			s.add(row)
+		}
+	}
+	slices.SortFunc(s.Runs, func(a, b PastRun) int { return cmp.Compare(b.Number, a.Number) })
+	slices.Sort(s.IDs)
+	s.IDs = slices.Compact(s.IDs)
+	if s.Damage == "" && (baselines != 1 || len(s.Runs) == 0) {
+		s.Damage = "it records no run"
+	}
+	return s
+}
+
+func (s *State) add(row Row) {
+	switch row.Kind {
+	case runRow:
+		past := PastRun{RunID: row.Name, Time: time.Unix(row.Time, 0).UTC(), Number: row.Amount}
+		if json.Unmarshal([]byte(row.Detail), &past.Run) != nil {
+			past.Reason = "its record is damaged"
+		}
+		s.Runs = append(s.Runs, past)
+	case columnsRow:
+		s.Sources[row.Table] = Source{row.Detail, s.Sources[row.Table].Mark}
+	case markRow:
+		s.Sources[row.Table] = Source{s.Sources[row.Table].ColumnsDigest, row.Detail}
+	case masterRow:
+		s.Masters[row.Name] = row.Detail
+	case idRow:
+		s.IDs = append(s.IDs, row.Name)
+	case rowsBeforeRow, rowsAddedRow, rowsAfterRow:
+		s.RowsAfter[row.Name] += row.Amount
+	case string(publish.Replace), string(publish.Append), string(publish.Drop):
+		staged, bucketColumn, _ := strings.Cut(row.Detail, " ")
+		s.Moves = append(s.Moves, publish.Move{Kind: publish.Kind(row.Kind), Name: row.Name, Staged: staged, BucketColumn: bucketColumn, Buckets: int(row.Amount)})
+	}
+}
+
+func moveRow(move publish.Move) Row {
+	return Row{Kind: string(move.Kind), Name: move.Name, Amount: int64(move.Buckets), Detail: strings.TrimSpace(move.Staged + " " + move.BucketColumn)}
+}

@@ -1,0 +1,24 @@
+WITH
+link_counts AS (
+  SELECT key_value, count(DISTINCT neighbour) AS links
+  FROM {{.Neighbours}}
+  GROUP BY key_value
+)
+SELECT
+  {{template "key text" "key_value"}} AS id,
+  {{template "key number" "key_value"}} AS id_key_type,
+  links,
+  {{.Clock}} AS "time"
+FROM link_counts
+WHERE {{range $i, $limit := .Limits}}{{if $i}}
+  OR {{end}}{{template "key number" "key_value"}} = {{.KeyNumber}} AND links > {{.MaxLinks}}{{end}}
+
+{{- define "neighbours" -}}
+SELECT key_value, neighbour
+FROM {{.Values}}
+CROSS JOIN UNNEST(ARRAY[{{names .Limited}}]) AS limited (key_value)
+CROSS JOIN UNNEST(ARRAY[{{names .Columns}}]) AS others (neighbour)
+WHERE key_value <> neighbour
+{{- end}}
+
+{{- define "no neighbours"}}SELECT CAST(NULL AS VARCHAR) AS key_value, CAST(NULL AS VARCHAR) AS neighbour{{end}}

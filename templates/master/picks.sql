@@ -1,0 +1,34 @@
+{{/* An attribute's best candidates for each group. */}}
+
+{{define "ranked candidates" -}}
+SELECT
+  group_id,
+  candidate,
+  row_number() OVER (
+    PARTITION BY group_id
+    ORDER BY {{range $i, $order := .Orders}}{{if $i}}, {{end}}{{.SQL}}{{if .Descends}} DESC NULLS LAST{{end}}{{end}}
+  ) AS place
+FROM {{.Candidates}}
+{{- end}}
+
+{{define "picks of ranked" -}}
+{{if .ArrayElements -}}
+SELECT group_id, min_by(candidate, place, {{.ArrayElements}}) AS {{name .Column}}
+FROM {{.Candidates}}
+WHERE place <= {{.ArrayElements}}
+GROUP BY group_id
+{{- else -}}
+SELECT group_id, candidate AS {{name .Column}} FROM {{.Candidates}} WHERE place = 1
+{{- end}}
+{{- end}}
+
+{{define "picks by sort key" -}}
+SELECT
+  group_id,
+  min_by(candidate, {{sortKey (include "sort key operands" .Orders | printf "\n    %s\n  ")}}{{with .ArrayElements}}, {{.}}{{end}}) AS {{name .Column}}
+FROM {{.Candidates}}
+GROUP BY group_id
+{{- end}}
+
+{{define "sort key operands"}}{{range $i, $order := .}}{{if $i}},
+    {{end}}{{.SQL}}, '{{if .Descends}}DESC{{else}}ASC{{end}} NULLS LAST'{{end}}{{end}}

@@ -1,0 +1,15 @@
+{{/* Conditions on a source's mark column. A mark is cast to the column's type, so that partitions are pruned. */}}
+{{define "previous mark"}}CAST({{.Previous}} AS {{.MarkType}}){{end}}
+{{define "new mark"}}CAST({{.New}} AS {{.MarkType}}){{end}}
+{{define "utc day"}}{{floor (include "seconds" .Column) 86400}}{{end}}
+
+{{define "is up to mark"}}{{.Column.SQL}} <= {{template "new mark" .}}
+  OR {{.Column.SQL}} IS NULL{{end}}
+
+{{/* Rows without a time count as one day, whose number no time has. */}}
+{{define "day without time"}}-999999999999999{{end}}
+{{define "is in reread day" -}}
+coalesce({{template "utc day" .}}, {{template "day without time"}})
+  IN ({{.DaysToReread}})
+{{- end}}
+{{define "is in kept day"}}NOT coalesce({{template "is in reread day" .}}, false){{end}}

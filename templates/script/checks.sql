@@ -1,0 +1,67 @@
+{{/* A script can't branch, so it fails where a run would choose another way. Each of these selects a message for each problem. */}}
+
+{{define "fail on problems"}}SELECT {{fail "message"}} FROM {{.}}{{end}}
+
+{{define "tables of schema" -}}
+SELECT lower(table_name) AS table_name FROM {{informationSchema .Catalog "tables"}}
+WHERE {{foldedName "table_schema"}} = {{literal .Name}}
+{{- end}}
+
+{{define "problem: a commit" -}}
+SELECT table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.' AS message
+FROM {{.Tables}}
+WHERE table_name = {{literal .Commit}}
+{{- end}}
+
+{{define "problem: strangers" -}}
+SELECT table_name || ' was not created by idunify, so it is left alone. Rename it, or use another schema.' AS message
+{{- if .ByComment}}
+FROM {{tableComments}}
+WHERE catalog_name = {{currentCatalog}} AND {{foldedName "schema_name"}} = {{literal .Schema.Name}} AND coalesce(comment, '') <> {{literal .Comment}}
+{{- else}}
+FROM {{.Tables}}
+WHERE table_name NOT IN (SELECT name FROM {{.State}} WHERE kind = 'output')
+{{- end}}
+  AND lower(table_name) IN ({{literals .Replaced | indent 2}})
+{{- end}}
+
+{{define "problem: missing tables" -}}
+SELECT 'there is no earlier run to build on: ' || table_name || ' is missing. Run the full script.' AS message
+FROM UNNEST(ARRAY[{{literals .Needed}}]) AS needed (table_name)
+WHERE table_name NOT IN (SELECT table_name FROM {{.Tables}})
+{{- end}}
+
+{{define "problem: a newer format" -}}
+SELECT 'upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR) AS message
+FROM {{.State}}
+WHERE format_version > {{.Format}}
+{{- end}}
+
+{{define "problem: no baseline" -}}
+SELECT 'there is no whole earlier run of this config. Run the full script.' AS message
+FROM {{.State}}
+HAVING count(*) <> max(state_rows) OR count(*) FILTER (
+  WHERE kind = 'baseline' AND name IN ({{literals .Digests}})
+    AND detail IN ('exact'{{if .AppendOnly}}, 'append-only'{{end}})
+) = 0
+{{- end}}
+
+{{define "problem: changed columns" -}}
+SELECT 'the columns of table ' || CAST(found.table_id AS VARCHAR) || ' have changed. Run the full script.' AS message
+FROM {{.ColumnDigests}} AS found
+LEFT JOIN {{.State}} AS recorded ON recorded.kind = 'columns' AND recorded.table_id = found.table_id
+WHERE recorded.detail IS DISTINCT FROM found.digest
+{{- end}}
+
+{{define "problem: lost rows" -}}
+SELECT 'table ' || CAST(table_id AS VARCHAR) || ' has deleted rows. Run the full script.' AS message
+FROM {{.}}
+WHERE has_lost_rows
+{{- end}}
+
+{{define "problem: unsettled values" -}}
+SELECT {{literal (printf "the graph of %s did not converge in %d loops: " .ID .Passes)}} || CAST(unsettled AS VARCHAR)
+  || ' key values are unsettled. Nothing was published; compile with a larger --loops.' AS message
+FROM {{.Count}}
+WHERE unsettled > 0
+{{- end}}

@@ -1,0 +1,27 @@
+{{/* A script reads its parameters from tables of one row. */}}
+
+{{define "read parameter"}}(SELECT {{name .Column}} FROM {{.Table}}){{end}}
+{{define "read days"}}SELECT utc_day FROM {{.Table}} WHERE table_id = {{.Number}}{{end}}
+
+{{define "previous marks" -}}
+SELECT
+{{- range $i, $table := .Marked}}{{comma $i}}
+  coalesce(max(IF(table_id = {{.Number}}, mark, NULL)), {{literal .Earliest}}) AS {{name (print .Alias "_mark")}}
+{{- end}}
+FROM {{.Marks}}
+{{- end}}
+
+{{define "parameters" -}}
+SELECT
+  {{if .HasClock}}CAST({{.Clock}} AS BIGINT){{else}}{{clock}}{{end}} AS clock
+{{- if .Rebuilds}},
+  -- A script can't tell whether a master table's columns have changed, so it builds all of its rows.
+  true AS rebuild
+{{- end}}
+{{- range .Marked}},
+  max(IF(table_id = {{.Number}}, mark, NULL)) AS {{name (print .Alias "_mark")}}
+{{- end}}
+{{- if .Marked}}
+FROM {{.Marks}}
+{{- end}}
+{{- end}}
