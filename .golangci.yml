@@ -12,7 +12,7 @@ linters:
         compiler:
           files:
             - "**/{compiler,dialect,templates}/*.go"
-            - "**/internal/{config,diag,javaregexp,keyexpr,layout,plan,planner,source,sqltype,yamltree}/*.go"
+            - "**/internal/{bind,config,diag,javaregexp,keyexpr,layout,plan,planner,publish,query,script,source,sqltype,stage,state,yamltree}/*.go"
             - "!$test"
           deny:
             - {pkg: github.com/idunify/idunify/internal/engine, desc: the compiler needs no engine}
@@ -36,6 +36,9 @@ linters:
             - {pkg: github.com/trinodb, desc: statements go through package engine}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # These names are deprecated for users of the module, not for the module itself.
+      - {linters: [staticcheck], text: 'SA1019: .*(templates\.(Set|For)|\.Funcs|StoredType|LoadedType) is deprecated'}
 
 formatters:
   enable: [gofmt]

@@ -4,18 +4,19 @@ STATIC = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 HOST = $(shell go env GOOS)-$(shell go env GOARCH)
 WITH_TRINO = go run ./internal/testserver/withserver
 
-.PHONY: build test test-all test-trino test-presto conformance lint golden bench dist
+.PHONY: build store-format test test-all test-trino test-presto conformance lint golden bench dist
 
 build:
 	go build ./cmd/idunify
 
 test:
-	go test -timeout 80m ./...
-
-test-all: test-trino test-presto
+	go test -timeout 30m ./...
 
 test-trino:
-	IDUNIFY_TEST_ALL=1 go test -timeout 4h ./...
+	IDUNIFY_TEST_SERVERS=1 go test -count=1 -timeout 80m ./internal/e2e
+
+test-all: test-presto
+	IDUNIFY_TEST_ALL=1 go test -count=1 -timeout 6h ./...
 
 test-presto:
 	IDUNIFY_TEST_ALL=1 scripts/with-presto go test -count=1 -timeout 2h ./internal/e2e
@@ -35,6 +36,9 @@ lint:
 
 golden:
 	go test ./golden -update
+
+store-format:
+	IDUNIFY_TEST_ALL=1 go test -count=1 ./internal/e2e -run TestStoreThisFormat -store-format
 
 bench:
 	go run ./bench $(BENCH)

@@ -13,7 +13,7 @@ func duckDBTarget(connector string) (Target, error) {
 		return Target{}, diag.Errorf("DuckDB has no connector %q; leave --connector out", connector)
 	}
 	return Target{Dialect: "duckdb", spelling: &duckDB, storage: &storage{}, Can: Features{
-		Transactions: true, PatchInPlace: true, ListComments: true, AddColumns: true, MemoryCatalog: true, SortKeys: true, MixedCaseNames: true,
+		Transactions: true, PatchInPlace: true, ListComments: true, AddColumns: true, MemoryCatalog: true, SortKeys: true, SharedSubqueries: true, MixedCaseNames: true,
 		Stages: 400,
 	}}, nil
 }
@@ -38,12 +38,14 @@ var duckDB = spelling{
 	bitOr:      `bit_or(%s)`,
 	lambda:     `lambda %s: %s`,
 	filter:     `list_filter(%s, %s)`,
+	eachOf:     `(SELECT *, unnest(%[2]s) AS %[3]s FROM %[1]s)`,
 	sumOf:      `CAST(list_sum(list_transform(%s, %s)) AS BIGINT)`,
 	joinSorted: `string_agg(%s, %s ORDER BY %s)`,
 	json:       `CAST(to_json(%s) AS VARCHAR)`,
 	hex:        `hex(%s)`,
 	fail:       `error(%s)`,
 	finds:      `regexp_matches(%s, %s)`,
+	firstText:  `min({'place': %s, 'text': %s}).text`,
 	sortKey:    `create_sort_key(%s)`,
 
 	tableComments: `(

@@ -25,6 +25,7 @@ type spelling struct {
 	bitOr        string // aggregate of a bigint
 	lambda       string // parameter, body
 	filter       string // array, lambda
+	eachOf       string // relation, array, name; after FROM: the relation's rows, once for each element, which has that name
 	sumOf        string // array, lambda
 	joinSorted   string // aggregate of a text, separator, order
 	json         string // any value, to JSON text
@@ -32,6 +33,7 @@ type spelling struct {
 	finds        string // text, a pattern that means the same on every engine
 	fail         string // message
 	sortKey      string // pairs of a value and its quoted direction; needs Features.SortKeys
+	firstText    string // aggregate of a sort key, and a text that breaks its ties: the first text; needs Features.SortKeys
 
 	currentCatalog string
 	tableComments  string // relation of catalog_name, schema_name, table_name, comment; needs Features.ListComments
@@ -71,7 +73,8 @@ func (t Target) Funcs() template.FuncMap {
 	for name, format := range map[string]string{
 		"trim": s.trim, "digits": s.digits, "micros": s.micros, "isoTime": s.isoTime, "parseTime": s.parseTime, "clock": s.clock,
 		"sha256": s.sha256, "idValue": s.idValue, "bit": s.bit, "bitAnd": s.bitAnd, "bitOr": s.bitOr,
-		"lambda": s.lambda, "filter": s.filter, "sumOf": s.sumOf, "joinSorted": s.joinSorted, "finds": s.finds, "fail": s.fail, "sortKey": s.sortKey,
+		"lambda": s.lambda, "filter": s.filter, "eachOf": s.eachOf, "sumOf": s.sumOf, "joinSorted": s.joinSorted, "finds": s.finds, "fail": s.fail, "sortKey": s.sortKey,
+		"firstText":     s.firstText,
 		"tableComments": s.tableComments, "currentCatalog": s.currentCatalog, "columnComment": s.columnComment, "foldedName": s.foldedName,
 		"renameTo": s.renameTo,
 	} {

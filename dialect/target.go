@@ -23,14 +23,15 @@ type Target struct {
 // Features says what a target can do. Each is named for the choice that it makes, and none selects a spelling.
 // Code outside this package asks these, never the target's name.
 type Features struct {
-	Transactions    bool // publish all tables in one transaction
-	PatchInPlace    bool // delete and update an output's rows, rather than copy the others
-	ReplaceTable    bool // replace a table in one step, so that readers never miss it
-	CommentInCreate bool // give a table its comment as it is created
-	ListComments    bool // read all tables' comments in one query
-	AddColumns      bool // add a column to a table that exists
-	MemoryCatalog   bool // hold scratch tables in an attached in-memory database
-	SortKeys        bool // pack an ORDER BY into one value, so that an aggregate can stand in for a window
+	Transactions     bool // publish all tables in one transaction
+	PatchInPlace     bool // delete and update an output's rows, rather than copy the others
+	ReplaceTable     bool // replace a table in one step, so that readers never miss it
+	CommentInCreate  bool // give a table its comment as it is created
+	ListComments     bool // read all tables' comments in one query
+	AddColumns       bool // add a column to a table that exists
+	MemoryCatalog    bool // hold scratch tables in an attached in-memory database
+	SortKeys         bool // pack an ORDER BY into one value, so that an aggregate can stand in for a window
+	SharedSubqueries bool // compute a WITH query once however often it is used, so that joins can stand in for windows
 	// Deprecated: MixedCaseNames selects nothing; how names are compared is a spelling.
 	MixedCaseNames bool
 	Backtracking   bool // match any pattern itself, by backtracking without a time limit

@@ -13,7 +13,7 @@ func trinoTarget() Target {
 
 // trino uses only what Presto understands too.
 var trino = spelling{
-	trim:         `regexp_replace(%s, '\A[ \t\r\n]+|(?<![ \t\r\n])[ \t\r\n]+\z', '')`,
+	trim:         `trim(%s, U&' \0009\000D\000A')`,
 	digits:       `regexp_replace(%s, '[^0-9]+', '')`,
 	divide:       `%s / %d`,
 	seconds:      `date_diff('second', TIMESTAMP '1970-01-01 00:00:00', CAST(date_trunc('second', %s) AS TIMESTAMP))`,
@@ -32,6 +32,7 @@ var trino = spelling{
 	bitOr:  `bitwise_or_agg(%s)`,
 	lambda: `%s -> %s`,
 	filter: `filter(%s, %s)`,
+	eachOf: "%[1]s\nCROSS JOIN UNNEST(%[2]s) AS each_%[3]s (%[3]s)",
 	sumOf: `reduce(
   transform(%s, %s),
   BIGINT '0', (total, part) -> total + part, total -> total

@@ -12,6 +12,7 @@ import (
 
 	"github.com/idunify/idunify/compiler"
 	"github.com/idunify/idunify/golden"
+	"github.com/idunify/idunify/runner"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -24,6 +25,7 @@ func check(t *testing.T, err error) {
 }
 
 // A case is a folder of testdata: unify.yml, options.json with the fields of compiler.Options, and the files that they compile to.
+// One with a folder called data is compiled for those files, on DuckDB.
 func TestCases(t *testing.T) {
 	cases, err := os.ReadDir("testdata")
 	check(t, err)
@@ -41,7 +43,7 @@ func TestCases(t *testing.T) {
 			present, err := os.ReadDir(dir)
 			check(t, err)
 			for _, file := range present {
-				if _, compiled := files[file.Name()]; !compiled && !slices.Contains([]string{"unify.yml", "options.json"}, file.Name()) {
+				if _, compiled := files[file.Name()]; !compiled && !slices.Contains([]string{"unify.yml", "options.json", "data"}, file.Name()) {
 					t.Errorf("%s is an orphan", file.Name())
 				}
 			}
@@ -59,6 +61,13 @@ func compile(t *testing.T, dir string) map[string]string {
 	check(t, decoder.Decode(&options))
 	config, err := compiler.Load(filepath.Join(dir, "unify.yml"), compiler.LoadOptions{})
 	check(t, err)
+	if _, err := os.Stat(filepath.Join(dir, "data")); err == nil {
+		e, err := runner.Open(t.Context(), "duckdb::memory:", runner.Connection{})
+		check(t, err)
+		defer e.Close()
+		options.Sources, err = e.Sources(t.Context(), config, filepath.Join(dir, "data"))
+		check(t, err)
+	}
 	plan, err := config.Compile(options)
 	check(t, err)
 	return plan.Files()

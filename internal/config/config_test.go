@@ -125,7 +125,7 @@ func TestAConfigAsPeopleTypeItMeansTheSame(t *testing.T) {
 		"empty options":   edit("- name: device", "- name: device\n    invalid_texts: [null]\n    normalize:"),
 		"trailing blanks": edit("\n", " \t\n"),
 	} {
-		if u, err := loadText(t, text); err != nil || u.Digest() != clean.Digest() {
+		if u, err := loadText(t, text); err != nil || u.WholeDigest() != clean.WholeDigest() {
 			t.Errorf("%s changes the meaning: %v", form, err)
 		}
 	}

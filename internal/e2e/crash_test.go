@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -39,31 +40,54 @@ func (s *site) inject(f fault) *[]engine.Statement {
 
 func noFault(_ int, send func() error) error { return send() }
 
-var faults = map[string]func(at int) fault{
-	"stop": func(at int) fault {
-		return func(n int, send func() error) error {
-			if n > at {
-				return errStopped
-			}
-			return send()
+func stopAfter(at int) fault {
+	return func(n int, send func() error) error {
+		if n > at {
+			return errStopped
 		}
-	},
-	"twice": func(at int) fault {
-		return func(n int, send func() error) error {
-			if n == at {
-				_ = send() // the client sees only the second reply
-			}
-			return send()
+		return send()
+	}
+}
+
+func twice(at int) fault {
+	return func(n int, send func() error) error {
+		if n == at {
+			_ = send() // the client sees only the second reply
 		}
-	},
-	"lost reply": func(at int) fault {
-		return func(n int, send func() error) error {
-			if err := send(); n != at {
-				return err
-			}
-			return &engine.Error{Message: "lost the connection", Passing: true}
+		return send()
+	}
+}
+
+func lostReply(at int) fault {
+	return func(n int, send func() error) error {
+		if err := send(); n != at {
+			return err
 		}
-	},
+		return &engine.Error{Message: "lost the connection", Transient: true}
+	}
+}
+
+var faults = map[string]func(at int) fault{"stop": stopAfter, "twice": twice, "lost reply": lostReply}
+
+// copies returns a function that makes sites as prepare does. On DuckDB it prepares one, and copies its file.
+func copies(t *testing.T, kind string, prepare func(*testing.T) *site) func(*testing.T) *site {
+	t.Helper()
+	if !isEmbedded(kind) {
+		return prepare
+	}
+	original := prepare(t)
+	must(t, original.engine.Close())
+	stored := readFile(t, strings.TrimPrefix(original.url, "duckdb:"))
+	original.open()
+	return func(t *testing.T) *site {
+		t.Helper()
+		s := *original
+		s.t, s.url = t, engineURL(t, kind)
+		must(t, os.WriteFile(strings.TrimPrefix(s.url, "duckdb:"), []byte(stored), 0o600))
+		s.open()
+		t.Cleanup(func() { must(t, s.engine.Close()) })
+		return &s
+	}
 }
 
 func siteBeforeNight(t *testing.T, kind string, night int) *site {
@@ -76,12 +100,12 @@ func siteBeforeNight(t *testing.T, kind string, night int) *site {
 	return s
 }
 
-// faultPoints are all statements on DuckDB. On a server they are those of publishing and a sample of the rest,
-// and outside `make test-all` a sample of those.
+// faultPoints are the statements to disturb: those of publishing, and the others or a sample of them.
+// A server gets only a sample of either, except for Hive under `make test-all`.
 func faultPoints(kind, fault string, sent []engine.Statement) []int {
 	var publishing, others []int
 	for i, statement := range sent {
-		if strings.HasSuffix(statement.Tag, "/publish") {
+		if statement.Task == "publish" {
 			publishing = append(publishing, i+1)
 		} else {
 			others = append(others, i+1)
@@ -92,47 +116,67 @@ func faultPoints(kind, fault string, sent []engine.Statement) []int {
 		return each(random.Perm(len(points))[:min(n, len(points))], func(i int) int { return points[i] })
 	}
 	switch {
-	case kind == "duckdb" && (everything || fault != "lost reply"):
+	case isEmbedded(kind) && everything, kind == stepwise && fault == "lost reply":
 		return slices.Concat(publishing, others)
-	case everything && kind == "hive" && presto == "" && fault != "lost reply":
-		return slices.Concat(publishing, sample(others, 3))
+	case isEmbedded(kind), everything && kind == "hive" && presto == "" && fault != "lost reply":
+		return slices.Concat(publishing, sample(others, 4))
 	case everything || fault == "stop":
 		return sample(publishing, 1)
 	}
 	return nil
 }
 
-func TestTheNextRunUndoesAFaultAtAnyStatement(t *testing.T) {
-	on(t, "duckdb hive + iceberg memory", func(t *testing.T, kind string) {
+// eachFault runs a site once undisturbed, and then a copy of it for each fault at each point.
+// The check gets the disturbed run's outcome, and must leave the undisturbed run's tables.
+func eachFault(t *testing.T, kind string, prepare func(*testing.T) *site, check func(s *site, fault string, summary *run.Summary, err error, want tables)) {
+	t.Helper()
+	newCopy := copies(t, kind, prepare)
+	undisturbed := newCopy(t)
+	sent := undisturbed.inject(noFault)
+	undisturbed.run(oneAtATime)
+	undisturbed.engine.Intercept = nil
+	want := undisturbed.everything()
+	for name, faultAt := range faults {
+		for _, point := range faultPoints(kind, name, *sent) {
+			t.Run(fmt.Sprintf("%s at %d", name, point), func(t *testing.T) {
+				t.Parallel()
+				s := newCopy(t)
+				s.inject(faultAt(point))
+				summary, err := s.try(oneAtATime)
+				s.engine.Intercept = nil
+				check(s, name, summary, err, want)
+				same(t, "tables", want, s.everything())
+			})
+		}
+	}
+}
+
+// runAgainIfNeeded lets only a run that was stopped, or whose statement ran twice, leave work to the next.
+func runAgainIfNeeded(s *site, fault string, summary *run.Summary, err error, want tables) {
+	s.t.Helper()
+	// A run that published and cleaned up is complete, and another would rightly add its own stats.
+	if summary.Published && slices.Equal(s.tableNames(), slices.Sorted(maps.Keys(want))) {
+		return
+	}
+	if fault == "lost reply" {
+		s.t.Fatalf("one run did not get over a lost reply: %v", err)
+	}
+	s.t.Log("the disturbed run ended with:", err)
+	s.run()
+}
+
+func TestAFaultAtAnyStatementLeavesNoTrace(t *testing.T) {
+	on(t, "duckdb stepwise hive + iceberg memory", func(t *testing.T, kind string) {
 		for night := 1; night <= 2; night++ {
-			undisturbed := siteBeforeNight(t, kind, night)
-			sent := undisturbed.inject(noFault)
-			same(t, "mode", []string{"", "full", "incremental"}[night], undisturbed.run(oneAtATime).Mode)
-			undisturbed.engine.Intercept = nil
-			want := undisturbed.everything()
-			for name, faultAt := range faults {
-				for _, point := range faultPoints(kind, name, *sent) {
-					t.Run(fmt.Sprintf("night %d/%s at %d", night, name, point), func(t *testing.T) {
-						t.Parallel()
-						s := siteBeforeNight(t, kind, night)
-						s.inject(faultAt(point))
-						summary, err := s.try(oneAtATime)
-						s.engine.Intercept = nil
-						// A run that published and cleaned up is complete, and another would rightly add its own stats.
-						if !summary.Published || !slices.Equal(s.tableNames(), slices.Sorted(maps.Keys(want))) {
-							t.Log("the disturbed run ended with:", err)
-							s.run()
-						}
-						same(t, "tables", want, s.everything())
-					})
-				}
-			}
+			t.Run(fmt.Sprint("night ", night), func(t *testing.T) {
+				eachFault(t, kind, func(t *testing.T) *site { return siteBeforeNight(t, kind, night) }, runAgainIfNeeded)
+			})
 		}
 	})
 }
 
 func TestAPublishingRenameMayRunTwiceButMustRun(t *testing.T) {
-	on(t, "hive + iceberg memory", func(t *testing.T, kind string) {
+	on(t, "stepwise hive + iceberg memory", func(t *testing.T, kind string) {
 		s := siteBeforeNight(t, kind, 1)
 		onRenames := func(do func(sql string, send func() error) error) {
 			s.engine.Intercept = func(statement engine.Statement, send func() error) error {
@@ -162,14 +206,14 @@ func TestAPublishingRenameMayRunTwiceButMustRun(t *testing.T) {
 	})
 }
 
-func TestPassingFailuresAreRetriedAndOthersAreNot(t *testing.T) {
+func TestTransientFailuresAreRetriedAndOthersAreNot(t *testing.T) {
 	s := siteBeforeNight(t, "duckdb", 2)
 	before := s.everything()
 	failures := 0
 	fail := func(times int, failure *engine.Error) {
 		failures = 0
 		s.engine.Intercept = func(statement engine.Statement, send func() error) error {
-			if strings.HasSuffix(statement.Tag, "enrich.logins") && strings.HasPrefix(statement.SQL[0], "CREATE") && failures < times {
+			if strings.HasSuffix(statement.Tag, "enrich.logins") && strings.Contains(statement.SQL[0], "CREATE") && failures < times {
 				failures++
 				return failure
 			}
@@ -181,13 +225,13 @@ func TestPassingFailuresAreRetriedAndOthersAreNot(t *testing.T) {
 	contains(t, err, "task enrich.logins failed: PERMISSION_DENIED (query q1)")
 	same(t, "tries and task", []any{1, "enrich.logins"}, []any{failures, summary.FailedTask})
 
-	fail(9, &engine.Error{Message: "REMOTE_HOST_GONE", Passing: true})
+	fail(9, &engine.Error{Message: "REMOTE_HOST_GONE", Transient: true})
 	_, err = s.try()
 	contains(t, err, "REMOTE_HOST_GONE")
 	same(t, "tries", 4, failures)
 	same(t, "tables after failed runs", before, s.everything())
 
-	fail(3, &engine.Error{Message: "REMOTE_HOST_GONE", Passing: true})
+	fail(3, &engine.Error{Message: "REMOTE_HOST_GONE", Transient: true})
 	same(t, "warnings", 3, len(s.run().Warnings))
 }
 

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 )
 
@@ -23,4 +24,16 @@ func TestGuardsAndDryRunsPublishNothing(t *testing.T) {
 		}
 		contains(t, s.output("run", "--max-group-size=4", "--max-changed=25"), "Published")
 	})
+}
+
+func TestAllValuesOfAnIDThatLeftTheConfigCountAsRemoved(t *testing.T) {
+	s := siteBeforeNight(t, "duckdb", 2)
+	before := s.everything()
+	s.configure(strings.ReplaceAll(loginsConfig, "person_id", "customer_id"))
+	_, stderr, status := s.command("run", "--max-changed=99")
+	same(t, "status", 1, status)
+	contains(t, stderr, "person_id has left the config, so all 4 of its values count as removed")
+	same(t, "tables", before, s.everything())
+	s.output("run")
+	s.output("run", "--max-changed=0")
 }

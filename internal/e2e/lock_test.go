@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/idunify/idunify/internal/run"
-	"github.com/idunify/idunify/internal/state"
+	"github.com/idunify/idunify/internal/store"
 )
 
 // during runs, and calls the function once, when a task starts.
@@ -85,7 +85,7 @@ func TestARunThatLostItsLockPublishesNothing(t *testing.T) {
 		s := siteBeforeNight(t, kind, 1)
 		var unlockErr error
 		err := s.during("record_state", func() {
-			_, unlockErr = state.Store{Engine: s.engine, Schema: run.OutputSchema(s.engine, s.config, s.schema)}.Unlock(t.Context())
+			_, unlockErr = store.Store{Engine: s.engine, Schema: run.OutputSchema(s.engine, s.config, s.schema)}.Unlock(t.Context())
 		})
 		must(t, unlockErr)
 		contains(t, err, "lost its lock")

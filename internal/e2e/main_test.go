@@ -16,6 +16,8 @@ import (
 var (
 	// everything is set by `make test-all`.
 	everything = os.Getenv("IDUNIFY_TEST_ALL") != ""
+	// onlyServers is set by `make test-trino`. Without it or everything, the tests need no server.
+	onlyServers = os.Getenv("IDUNIFY_TEST_SERVERS") != ""
 	// presto is set by scripts/with-presto, where it stands in for Trino in all tests.
 	presto = os.Getenv("IDUNIFY_TEST_PRESTO")
 
@@ -57,18 +59,25 @@ func ownServer(t *testing.T, options testserver.Options) *testserver.Server {
 	return server
 }
 
-// engineURL gives the URL for duckdb, or for a catalog of the shared server.
+// stepwise is a DuckDB without the abilities that servers lack. So it publishes as they do: by a commit, and then moves.
+const stepwise = "stepwise"
+
+func isEmbedded(kind string) bool { return kind == "duckdb" || kind == stepwise }
+
+// engineURL gives the URL for duckdb or stepwise, or for a catalog of the shared server.
 func engineURL(t *testing.T, kind string) string {
 	t.Helper()
 	switch {
-	case kind == "duckdb" && presto == "":
-		return "duckdb:" + filepath.Join(t.TempDir(), "test.duckdb")
+	case isEmbedded(kind) && (presto != "" || onlyServers):
+		t.Skip("run by `make test`")
+	case isEmbedded(kind):
+		return "duckdb:" + filepath.Join(t.TempDir(), kind+".duckdb")
 	case kind == "hive" && presto != "":
 		return presto + "/hive"
 	case presto != "":
 		t.Skip("Presto is tested with Hive")
-	case testing.Short():
-		t.Skip("-short leaves out the servers")
+	case !everything && !onlyServers:
+		t.Skip("run by `make test-trino`")
 	}
 	server, err := sharedTrino()
 	return need(t, server, err).URL + "/" + kind
@@ -94,7 +103,7 @@ func on(t *testing.T, engines string, test func(t *testing.T, kind string)) {
 // tries is how many seeds or fault points an engine gets.
 func tries(kind string, onDuckDB, onServer int) int {
 	switch {
-	case kind != "duckdb":
+	case !isEmbedded(kind):
 		return onServer
 	case everything:
 		return 3 * onDuckDB

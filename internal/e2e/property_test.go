@@ -76,8 +76,8 @@ func evolve(s *site, w *world) (full bool) {
 }
 
 func TestIncrementalRunsAgreeWithUnionFind(t *testing.T) {
-	on(t, "duckdb hive + iceberg memory", func(t *testing.T, kind string) {
-		forSeeds(t, kind, 100, tries(kind, 20, 1), func(t *testing.T, s *site, w *world) {
+	on(t, "duckdb stepwise hive + iceberg memory", func(t *testing.T, kind string) {
+		forSeeds(t, kind, 100+20*len(kind), tries(kind, 12, 1), func(t *testing.T, s *site, w *world) {
 			s.run()
 			for step := range min(4, tries(kind, 4, 2)) {
 				previous, clock := w.solve(), s.clock

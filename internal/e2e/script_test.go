@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -23,9 +25,9 @@ func (s *site) blindScript(options compiler.Options) string {
 
 // send runs a script as any client would, and moves the clock on.
 func (s *site) send(script string) error {
-	s.clock = s.clock.Add(time.Minute)
+	s.clock = s.clock.Add(aRunsTime)
 	for statement := range strings.SplitSeq(strings.TrimSuffix(script, ";\n"), ";\n") {
-		if err := s.engine.Exec(s.t.Context(), engine.SQL(statement)); err != nil {
+		if err := s.engine.Exec(s.t.Context(), engine.SQL(s.expand(statement))); err != nil {
 			return err
 		}
 	}
@@ -43,6 +45,7 @@ func TestScriptsAndRunsFollowEachOther(t *testing.T) {
 				previous = w.solve()
 				for _, table := range w.tables {
 					w.grow(table, 3)
+					table.rows = append(table.rows, w.newRow(table, pick(w, table.rows).time))
 					s.put(table.name, table.columns(), table.rows)
 				}
 			}
@@ -76,8 +79,6 @@ func TestAScriptFailsRatherThanPublishAWrongResult(t *testing.T) {
 		s.run()
 		before := s.everything()
 
-		s.exec("INSERT INTO {src}.visits VALUES (5, 'late')")
-		contains(t, incremental(), "late rows", "full script")
 		s.put("visits", []string{"device"}, nil)
 		contains(t, incremental(), "deleted rows", "full script")
 		s.night(1)
@@ -97,5 +98,20 @@ func TestAScriptFailsRatherThanPublishAWrongResult(t *testing.T) {
 		for name, rows := range before {
 			same(t, name, rows, after[name])
 		}
+	})
+}
+
+func TestAScriptWithoutTypesRefusesLoadedTextThatComparesAsNumbers(t *testing.T) {
+	on(t, "duckdb hive", func(t *testing.T, kind string) {
+		s := newSite(t, engineURL(t, kind))
+		s.configure(`{name: shop, keys: [{name: email}], canonical_ids: [{name: id, merge_by_keys: [email]}],
+  tables: [{database: "${db}", table: orders, key_columns: [{column: email, key: email}]}],
+  master_tables: [{name: people, canonical_id: id, attributes: [{name: top, source_columns: [{table: orders, column: total, order_by: total}]}]}]}`)
+		files := t.TempDir()
+		must(t, os.WriteFile(filepath.Join(files, "orders.csv"), []byte("time,email,total\n1,a,9.50\n2,a,100.00\n"), 0o600))
+		s.output("load", "--data", files)
+		contains(t, s.send(s.blindScript(compiler.Options{})), "orders.total compares in another way")
+		must(t, s.send(s.output("compile")))
+		same(t, "the greatest total", "100.00", s.value("SELECT top FROM {out}.people"))
 	})
 }

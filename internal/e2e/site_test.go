@@ -24,6 +24,7 @@ import (
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/run"
 	"github.com/idunify/idunify/internal/transfer"
+	"github.com/idunify/idunify/templates"
 )
 
 // site is an engine with a source schema, an output schema and a config of a test's own.
@@ -56,6 +57,11 @@ func (s *site) open() {
 	var err error
 	s.engine, err = engine.Open(s.t.Context(), s.url, engine.Options{})
 	must(s.t, err)
+	if strings.HasSuffix(s.url, stepwise+".duckdb") {
+		can := &s.engine.Target.Can
+		can.Transactions, can.PatchInPlace, can.SharedSubqueries, can.SortKeys = false, false, false, false
+		s.engine.SQL = templates.For(s.engine.Target)
+	}
 }
 
 // exec runs statements, in which {src} and {out} stand for the schemas.
@@ -125,12 +131,15 @@ func (s *site) try(changes ...func(*run.Options)) (*run.Summary, error) {
 	return run.Run(s.t.Context(), s.engine, s.config, s.options(changes...))
 }
 
-// run runs, and moves the clock on by a minute.
+// aRunsTime is how far a run moves the clock on.
+const aRunsTime = time.Minute
+
+// run runs, and moves the clock on.
 func (s *site) run(changes ...func(*run.Options)) *run.Summary {
 	s.t.Helper()
 	summary, err := s.try(changes...)
 	must(s.t, err)
-	s.clock = s.clock.Add(time.Minute)
+	s.clock = s.clock.Add(aRunsTime)
 	return summary
 }
 

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,35 +41,46 @@ func TestDamageMakesTheRunFullAndNamesTheCause(t *testing.T) {
 func TestANewerFormatAndAStrangersTableAreLeftUntouched(t *testing.T) {
 	on(t, "duckdb + hive", func(t *testing.T, kind string) {
 		s := siteBeforeNight(t, kind, 1)
-		for refusal, table := range map[string]string{"has format 2": "idunify_state", "did not create": "people"} {
-			s.exec("CREATE SCHEMA IF NOT EXISTS {out}", "CREATE TABLE {out}."+table+" AS SELECT 2 AS format_version")
+		for refusal, table := range map[string]string{"has format 99": "idunify_state", "did not create": "people"} {
+			s.exec("CREATE SCHEMA IF NOT EXISTS {out}", "CREATE TABLE {out}."+table+" AS SELECT 99 AS format_version")
 			_, err := s.try()
 			contains(t, err, refusal, "Nothing was changed")
 			same(t, "tables", []string{table}, s.tableNames())
-			same(t, "its row", "2", s.value("SELECT format_version FROM {out}."+table))
+			same(t, "its row", "99", s.value("SELECT format_version FROM {out}."+table))
 			s.exec("DROP TABLE {out}." + table)
 		}
 	})
 }
 
-// The files of testdata/formats are output schemas as releases left them after night 1. They are never rewritten.
-func TestEveryStoredFormatIsBuiltOn(t *testing.T) {
-	formats, err := os.ReadDir("testdata/formats")
-	must(t, err)
-	want := siteBeforeNight(t, "duckdb", 2)
-	want.run()
-	for _, format := range formats {
-		stored, err := os.ReadFile("testdata/formats/" + format.Name())
-		must(t, err)
-		s := newSite(t, engineURL(t, "duckdb"))
-		s.sources, s.schema = "shop", "cdp_unification_shop"
-		s.exec("CREATE SCHEMA shop")
-		s.configure(loginsConfig)
-		must(t, s.send(string(stored)))
-		s.night(2)
-		same(t, "mode after "+format.Name(), "incremental", s.run().Mode)
-		same(t, "tables after "+format.Name(), want.everything(), s.everything())
-	}
+func TestAChangeToAMasterTableRebuildsJustThat(t *testing.T) {
+	on(t, "duckdb stepwise", func(t *testing.T, kind string) {
+		for night := 1; night <= 2; night++ {
+			s, fresh := siteBeforeNight(t, kind, 1), siteBeforeNight(t, kind, 1)
+			s.run()
+			for _, each := range []*site{s, fresh} {
+				each.night(night)
+				each.configure(strings.Replace(loginsConfig, "name: devices", "name: gadgets", 1))
+			}
+			same(t, "mode", "incremental", s.run().Mode)
+			fresh.run()
+			same(t, "the master table", fresh.latest(s.clock, "people"), s.latest(s.clock, "people"))
+		}
+	})
+}
+
+func TestOutputsOfAnEarlierConfigAreNamedUntilTheyArePruned(t *testing.T) {
+	on(t, "duckdb + hive", func(t *testing.T, kind string) {
+		s := siteBeforeNight(t, kind, 2)
+		s.exec("CREATE TABLE {out}.notes AS SELECT 1 AS one")
+		s.configure(strings.Replace(loginsConfig, "name: people", "name: customers", 1))
+		for range 2 {
+			contains(t, s.run().Warnings, "`run --prune` drops them: people]")
+		}
+		contains(t, s.run(func(o *run.Options) { o.Prune, o.DryRun = true, true }).Warnings, "people")
+		s.output("run", "--prune")
+		same(t, "tables", slices.Sorted(slices.Values(append(s.config.Outputs(), "idunify_state", "notes"))), s.tableNames())
+		same(t, "warnings", nil, s.run().Warnings)
+	})
 }
 
 func TestEachRunSaysWhyItIsFull(t *testing.T) {
@@ -87,6 +97,10 @@ func TestEachRunSaysWhyItIsFull(t *testing.T) {
 	s.clock = s.clock.Add(time.Hour)
 	next("incremental", func(o *run.Options) { o.FullRefreshDays = 0 })
 	next("full: the last full run was 3 days ago")
+	s.clock = s.clock.AddDate(10, 0, 0)
+	next("full: the last full run was 3652 days ago")
+	s.clock = s.clock.AddDate(-10, 0, 0)
+	next("lies in the future")
 	s.configure("# A comment changes nothing.\n" + strings.Replace(loginsConfig, "merge_by_keys:", "merge_iterations: 9, merge_by_keys:", 1))
 	next("incremental", func(o *run.Options) { o.Skip.Enrichments = true })
 	next("full: the last run skipped")
@@ -105,7 +119,7 @@ func TestARunWithoutNewRowsWritesOnlyStatsAndState(t *testing.T) {
 		s.run()
 		sent := s.inject(noFault)
 		same(t, "ids", int64(4), s.run().IDs["person_id"].Count)
-		write := regexp.MustCompile(`^(?:CREATE TABLE|INSERT INTO|UPDATE|DELETE FROM) \S*"(?:idunify_tmp_\w{12}_)?(\w+)"\s`)
+		write := regexp.MustCompile(`(?m)^(?:CREATE TABLE|INSERT INTO|UPDATE|DELETE FROM) \w+\.(?:idunify_tmp_\w{12}_)?(\w+)\s`)
 		var written []string
 		for _, statement := range *sent {
 			for _, sql := range statement.SQL {
@@ -114,7 +128,10 @@ func TestARunWithoutNewRowsWritesOnlyStatsAndState(t *testing.T) {
 				}
 			}
 		}
-		same(t, "tables written", []string{"days", "new_person_id_result_key_stats", "state"}, written)
+		large := slices.DeleteFunc(written, func(name string) bool {
+			return slices.Contains([]string{"days", "person_id_histogram"}, name) || strings.HasSuffix(name, "person_id_result_key_stats")
+		})
+		same(t, "other tables written", []string{"state"}, large)
 	})
 }
 

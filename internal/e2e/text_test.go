@@ -87,3 +87,11 @@ func TestAPatternThatTakesTooLongIsAnError(t *testing.T) {
 		same(t, "tables", nil, s.tableNames())
 	})
 }
+
+func TestNoKeywordOfDuckDBStandsBare(t *testing.T) {
+	s := newSite(t, engineURL(t, "duckdb"))
+	for word := range strings.FieldsSeq(s.value("SELECT string_agg(keyword_name, ' ') FROM duckdb_keywords()")) {
+		name := dialect.Identifier(word)
+		same(t, word, "1", s.value(fmt.Sprintf("WITH %s AS (SELECT 1 AS %[1]s) SELECT %[1]s FROM %[1]s AS %[1]s WHERE %[1]s.%[1]s = 1", name)))
+	}
+}

@@ -156,7 +156,7 @@ func (g generator) sequence(depth int) string {
 			pattern.WriteString(g.pick("(", "(?:", "(?i:", "(?s:") + g.sequence(depth-1) + g.pick("", "|"+g.sequence(depth-1)) + ")")
 		} else {
 			pattern.WriteString(g.pick(`a`, `k`, `é`, `.`, `\.`, `\d`, `\D`, `\w`, `\s`, `\S`, `\v`, `\r`, `\n`, `\x85`, `\u2028`,
-				`[^a]`, `[^\n]`, `[\w.-]`, `[--/]`, `[^\W_]`, `[a-z&&[^k]]`, `\p{L}`, `[^\p{Lu}1]`))
+				`[^a]`, `[^\n]`, `[\w.-]`, `[--/]`, `[^\W_]`, `[a-z&&[^k]]`, `\p{L}`, `[^\p{N}a]`))
 		}
 		pattern.WriteString(g.pick("", "", "", "*", "+", "?", "+?", "{2}", "{1,2}"))
 	}

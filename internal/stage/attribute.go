@@ -43,8 +43,11 @@ func (m *masterStage) picksOf(attribute *config.Attribute, column string) picks 
 		data.candidates = m.sourceCells(attribute)
 	}
 	template := "picks by sort key"
-	if !m.Target.Can.SortKeys {
+	switch last := len(data.Orders) - 1; {
+	case !m.Target.Can.SortKeys:
 		template, data.Candidates = "picks of ranked", m.define(attribute.Name+"_ranked", "", "ranked candidates", data)
+	case attribute.ArrayElements == 0 && data.Orders[last].SQL == "candidate":
+		template, data.Orders = "picks of texts by sort key", data.Orders[:last]
 	}
 	return picks{
 		From: m.define(attribute.Name+"_picks", "", template, data), Alias: attribute.Name + "_picked",

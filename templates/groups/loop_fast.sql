@@ -19,6 +19,22 @@ small_star AS (
   SELECT DISTINCT IF(leader = smallest, follower, leader) AS follower, smallest AS leader
   FROM large_star
 ),
+{{- if can.SharedSubqueries}}
+followers AS (
+  SELECT follower, count(*) AS leaders FROM small_star GROUP BY follower
+),
+-- A value is torn if it has two leaders, counting a leader as its own.
+torn AS (
+  SELECT follower FROM followers WHERE leaders > 1 OR follower IN (SELECT leader FROM small_star)
+),
+-- A leader's links are settled if no value at their ends is torn. Later loops pass them on as they are.
+unsettled AS (
+  SELECT follower AS leader FROM torn
+  UNION ALL
+  SELECT leader FROM small_star WHERE follower IN (SELECT follower FROM torn)
+)
+SELECT follower, leader, leader NOT IN (SELECT leader FROM unsettled) AS is_settled FROM small_star
+{{- else}}
 -- Each link at both of its ends. A value is torn if it has two leaders, counting a leader as its own.
 link_ends AS (
   SELECT follower, leader, side, min(leader) OVER (PARTITION BY IF(side = 1, follower, leader)) AS smallest,
@@ -32,6 +48,7 @@ judged AS (
   FROM link_ends
 )
 SELECT follower, leader, is_settled FROM judged WHERE side = 1
+{{- end}}
 UNION ALL
 SELECT follower, leader, is_settled FROM {{.}} WHERE is_settled
 

@@ -15,9 +15,7 @@ WHERE {{range $i, $limit := .Limits}}{{if $i}}
 
 {{- define "neighbours" -}}
 SELECT key_value, neighbour
-FROM {{.Values}}
-CROSS JOIN UNNEST(ARRAY[{{names .Limited}}]) AS limited (key_value)
-CROSS JOIN UNNEST(ARRAY[{{names .Columns}}]) AS others (neighbour)
+FROM {{eachOf (eachOf .Values (printf "ARRAY[%s]" (names .Limited)) "key_value") (printf "ARRAY[%s]" (names .Columns)) "neighbour"}}
 WHERE key_value <> neighbour
 {{- end}}
 

@@ -7,10 +7,10 @@ SELECT
 {{- range .Bits}},
   CAST({{.Of $.Number}} AS BIGINT) AS {{.Column}}
 {{- end}}
-FROM {{.Values}}
 {{- if .IsSingle}}
+FROM {{.Values}}
 WHERE {{.Leader}} IS NOT NULL
 {{- else}}
-CROSS JOIN UNNEST(ARRAY[{{names .Columns}}]) AS followers (follower)
+FROM {{eachOf .Values (printf "ARRAY[%s]" (names .Columns)) "follower"}}
 WHERE follower IS NOT NULL
 {{- end}}

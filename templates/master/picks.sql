@@ -30,5 +30,14 @@ FROM {{.Candidates}}
 GROUP BY group_id
 {{- end}}
 
+{{/* This takes half the time of min_by, but only a text comes out of it just as it went in. */}}
+{{define "picks of texts by sort key" -}}
+SELECT
+  group_id,
+  {{if .Orders}}{{firstText (sortKey (include "sort key operands" .Orders | printf "\n    %s\n  ")) "candidate"}}{{else}}min(candidate){{end}} AS {{name .Column}}
+FROM {{.Candidates}}
+GROUP BY group_id
+{{- end}}
+
 {{define "sort key operands"}}{{range $i, $order := .}}{{if $i}},
     {{end}}{{.SQL}}, '{{if .Descends}}DESC{{else}}ASC{{end}} NULLS LAST'{{end}}{{end}}

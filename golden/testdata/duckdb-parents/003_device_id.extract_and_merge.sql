@@ -1,53 +1,68 @@
 -- ==== device_id.extract_and_merge ====
 
-DROP TABLE IF EXISTS "idunify_scratch"."device_id_links";
+DROP TABLE IF EXISTS idunify_scratch.device_id_links;
 
-CREATE TABLE "idunify_scratch"."device_id_links" AS
 -- full extraction
--- logins: each key value of a row, linked to the row's leader.
-SELECT follower, leader, first_seen_at, last_seen_at, CAST(1 AS BIGINT) AS tables_1
-FROM (
+CREATE TABLE idunify_scratch.device_id_links AS
+WITH
+-- logins: its distinct combinations of key cells.
+logins_cells AS (
   SELECT
-    CASE slot WHEN 1 THEN key_1 END AS follower,
-    key_1 AS leader,
+    source.device,
+    CAST(min(source."time") AS BIGINT) AS first_seen_at,
+    CAST(max(source."time") AS BIGINT) AS last_seen_at
+  FROM web.logins AS source
+  WHERE source."time" <= CAST((SELECT logins_mark FROM idunify_scratch.parameters) AS BIGINT)
+    OR source."time" IS NULL
+  GROUP BY 1
+),
+logins_texts AS (
+  SELECT
+    CAST(source.device AS VARCHAR) AS device,
     first_seen_at,
     last_seen_at
-  FROM (
-    SELECT
-      '01' || nullif(CAST(source."device" AS VARCHAR), '') AS key_1,
-      CAST(idunify_first AS BIGINT) AS first_seen_at,
-      CAST(idunify_last AS BIGINT) AS last_seen_at
-    FROM (
-      SELECT "device", min(source."time") AS idunify_first, max(source."time") AS idunify_last
-      FROM "web"."logins" AS source
-      WHERE (source."time" <= CAST((SELECT max(mark) FROM "idunify_scratch"."marks" WHERE table_id = 1) AS BIGINT) OR source."time" IS NULL)
-      GROUP BY "device"
-    ) AS source
-  )
-  CROSS JOIN UNNEST(ARRAY[1]) AS slots (slot)
+  FROM logins_cells AS source
+),
+-- logins: the valid texts as key values, which start with their key's number so that they sort by rank.
+logins_values AS (
+  SELECT
+    '01' || nullif(source.device, '') AS device,
+    first_seen_at,
+    last_seen_at
+  FROM logins_texts AS source
 )
-WHERE follower IS NOT NULL;
+-- logins: each key value of a row, linked to the row's leader.
+SELECT
+  device AS follower,
+  device AS leader,
+  first_seen_at,
+  last_seen_at,
+  CAST(1 AS BIGINT) AS seen_in_tables
+FROM logins_values
+WHERE device IS NOT NULL;
 
-DROP TABLE IF EXISTS "idunify_scratch"."device_id_key_values";
+DROP TABLE IF EXISTS idunify_scratch.device_id_key_values;
 
-CREATE TABLE "idunify_scratch"."device_id_key_values" AS
 -- One row for each key value. Its anchor is its smallest leader.
+CREATE TABLE idunify_scratch.device_id_key_values AS
 SELECT
   follower,
   coalesce(min(nullif(leader, follower)), follower) AS anchor,
   count(nullif(leader, follower)) + max(IF(leader = follower, 1, 0)) > 1 AS may_bridge,
   min(first_seen_at) AS first_seen_at,
   max(last_seen_at) AS last_seen_at,
-  bit_or(tables_1) AS tables_1
-FROM "idunify_scratch"."device_id_links"
+  bit_or(seen_in_tables) AS seen_in_tables
+FROM idunify_scratch.device_id_links
 GROUP BY follower;
 
-DROP TABLE IF EXISTS "idunify_scratch"."device_id_bridges";
+DROP TABLE IF EXISTS idunify_scratch.device_id_loop_0;
 
-CREATE TABLE "idunify_scratch"."device_id_bridges" AS
--- Only leaders that share a follower need the loops. Each is linked to that follower's anchor.
-SELECT links.leader AS follower, shared.anchor AS leader, bit_or(shared.tables_1) AS tables_1
-FROM "idunify_scratch"."device_id_links" AS links
-JOIN (SELECT * FROM "idunify_scratch"."device_id_key_values" WHERE may_bridge) AS shared ON shared.follower = links.follower
-WHERE links.leader <> shared.anchor
+-- Bridges: only leaders that share a follower need the loops. Each is linked to that follower's anchor.
+CREATE TABLE idunify_scratch.device_id_loop_0 AS
+SELECT links.leader AS follower, shared.anchor AS leader, false AS is_settled, bit_or(shared.seen_in_tables) AS seen_in_tables
+FROM idunify_scratch.device_id_links AS links
+JOIN idunify_scratch.device_id_key_values AS shared ON shared.follower = links.follower
+WHERE shared.may_bridge AND links.leader <> shared.anchor
 GROUP BY links.leader, shared.anchor;
+
+DROP TABLE IF EXISTS idunify_scratch.device_id_links;

@@ -1,32 +1,43 @@
 -- ==== device_id.unify_loop_1 ====
 
-DROP TABLE IF EXISTS "idunify_scratch"."device_id_loop_1";
+DROP TABLE IF EXISTS idunify_scratch.device_id_loop_1;
 
-CREATE TABLE "idunify_scratch"."device_id_loop_1" AS
 -- A large-star and a small-star step. A link's leader is always smaller than its follower.
-WITH links AS (
-  SELECT follower, leader FROM "idunify_scratch"."device_id_bridges"
+CREATE TABLE idunify_scratch.device_id_loop_1 AS
+WITH
+open_links AS (
+  SELECT follower, leader FROM idunify_scratch.device_id_loop_0 WHERE NOT is_settled
 ),
--- Each follower moves up to its leader's smallest leader.
+smallest_leaders AS (
+  SELECT follower, min(leader) AS smallest FROM open_links GROUP BY follower
+),
+-- Large star: each follower moves up to its leader's smallest leader.
 large_star AS (
-  SELECT links.follower, coalesce(above.smallest, links.leader) AS leader
-  FROM links
-  LEFT JOIN (SELECT follower, min(leader) AS smallest FROM links GROUP BY follower) AS above ON above.follower = links.leader
+  SELECT
+    links.follower,
+    coalesce(above.smallest, links.leader) AS leader,
+    min(coalesce(above.smallest, links.leader)) OVER (PARTITION BY links.follower) AS smallest
+  FROM open_links AS links
+  LEFT JOIN smallest_leaders AS above ON above.follower = links.leader
+),
+-- Small star: each follower links itself and its other leaders to its smallest leader.
+small_star AS (
+  SELECT DISTINCT IF(leader = smallest, follower, leader) AS follower, smallest AS leader
+  FROM large_star
+),
+followers AS (
+  SELECT follower, count(*) AS leaders FROM small_star GROUP BY follower
+),
+-- A value is torn if it has two leaders, counting a leader as its own.
+torn AS (
+  SELECT follower FROM followers WHERE leaders > 1 OR follower IN (SELECT leader FROM small_star)
+),
+-- A leader's links are settled if no value at their ends is torn. Later loops pass them on as they are.
+unsettled AS (
+  SELECT follower AS leader FROM torn
+  UNION ALL
+  SELECT leader FROM small_star WHERE follower IN (SELECT follower FROM torn)
 )
--- Each follower links itself and its other leaders to its smallest leader.
-SELECT DISTINCT IF(leader = smallest, follower, leader) AS follower, smallest AS leader, false AS is_final
-FROM (SELECT follower, leader, min(leader) OVER (PARTITION BY follower) AS smallest FROM large_star);
-
-DROP TABLE IF EXISTS "idunify_scratch"."device_id_unsettled_1";
-
-CREATE TABLE "idunify_scratch"."device_id_unsettled_1" AS
--- The leaders of the values that still have two, counting each leader as its own.
-WITH ends AS (
-  SELECT IF(side = 1, follower, leader) AS node, leader, side
-  FROM "idunify_scratch"."device_id_loop_1"
-  CROSS JOIN UNNEST(ARRAY[1, 2]) AS sides (side)
-  WHERE NOT is_final
-)
-SELECT DISTINCT leader
-FROM ends
-WHERE node IN (SELECT node FROM ends GROUP BY node HAVING count(CASE WHEN side = 1 THEN 1 END) + max(side - 1) > 1);
+SELECT follower, leader, leader NOT IN (SELECT leader FROM unsettled) AS is_settled FROM small_star
+UNION ALL
+SELECT follower, leader, is_settled FROM idunify_scratch.device_id_loop_0 WHERE is_settled;

@@ -1,9 +1,16 @@
 -- ==== device_id.canonicalize ====
 
-DROP TABLE IF EXISTS "cdp_unification_web"."idunify_tmp_script_new_device_id_graph";
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_new_device_id_graph;
 
-CREATE TABLE "cdp_unification_web"."idunify_tmp_script_new_device_id_graph" AS
 -- Each key value with the leader of its group.
+CREATE TABLE cdp_unification_web.idunify_tmp_script_new_device_id_graph AS
+WITH
+-- A value's leader is its anchor, or the value that the loops joined that to.
+members AS (
+  SELECT key_values.*, coalesce(roots.leader, anchor) AS leader
+  FROM idunify_scratch.device_id_key_values AS key_values
+  LEFT JOIN idunify_scratch.device_id_loop_1 AS roots ON roots.follower = key_values.anchor
+)
 SELECT
   substr(members.follower, 3) AS follower_id,
   CAST(substr(members.follower, 1, 2) AS INTEGER) AS follower_ns,
@@ -11,21 +18,32 @@ SELECT
   CAST(substr(members.leader, 1, 2) AS INTEGER) AS leader_ns,
   first_seen_at AS follower_first_seen_at,
   last_seen_at AS follower_last_seen_at,
-  list_filter(ARRAY[1], lambda n: (tables_1 & (1::BIGINT << (n - 1))) <> 0) AS follower_source_table_ids,
-  CAST(1735689600 AS BIGINT) AS follower_last_processed_at,
-  CAST(1735689600 AS BIGINT) AS "time"
-FROM (
-  SELECT
-    key_values.*,
-    coalesce(roots.leader, anchor) AS leader
-  FROM "idunify_scratch"."device_id_key_values" AS key_values
-  LEFT JOIN "idunify_scratch"."device_id_roots" AS roots ON roots.follower = key_values.anchor
-) AS members;
+  list_filter(ARRAY[1], lambda n: (seen_in_tables & (1::BIGINT << (n - 1))) <> 0) AS follower_source_table_ids,
+  (SELECT clock FROM idunify_scratch.parameters) AS follower_last_processed_at,
+  (SELECT clock FROM idunify_scratch.parameters) AS "time"
+FROM members AS members;
 
-DROP TABLE IF EXISTS "idunify_scratch"."device_id_groups";
+COMMENT ON TABLE cdp_unification_web.idunify_tmp_script_new_device_id_graph IS 'Built by idunify';
 
-CREATE TABLE "idunify_scratch"."device_id_groups" AS
+DROP TABLE IF EXISTS idunify_scratch.device_id_groups;
+
 -- One row for each group, with its id: the hash of its leader, mixed with the mask of the leader's key.
+CREATE TABLE idunify_scratch.device_id_groups AS
+WITH
+totals AS (
+  SELECT
+    leader_id,
+    leader_ns,
+    CASE leader_ns
+      WHEN 1 THEN '5652f1bd4501f49dda'
+    END AS mask,
+    min(follower_first_seen_at) AS first_seen_at,
+    max(follower_last_seen_at) AS last_seen_at,
+    bit_or(CAST(list_sum(list_transform(follower_source_table_ids, lambda n: (1::BIGINT << (n - 1)))) AS BIGINT)) AS seen_in_tables,
+    count(CASE WHEN follower_ns = 1 THEN 1 END) AS device_count
+  FROM cdp_unification_web.idunify_tmp_script_new_device_id_graph
+  GROUP BY leader_id, leader_ns
+)
 SELECT
   replace(replace(to_base64(unhex(lpad(hex(xor(
     CAST('0x' || left(sha256(leader_id), 16) AS UBIGINT),
@@ -35,25 +53,13 @@ SELECT
   leader_ns,
   first_seen_at,
   last_seen_at,
-  tables_1,
-  values_1
-FROM (
-  SELECT
-    leader_id,
-    leader_ns,
-    CASE leader_ns WHEN 1 THEN '5652f1bd4501f49dda' END AS mask,
-    min(follower_first_seen_at) AS first_seen_at,
-    max(follower_last_seen_at) AS last_seen_at,
-    bit_or(CAST(list_sum(list_transform(follower_source_table_ids, lambda n: (1::BIGINT << (n - 1)))) AS BIGINT)) AS tables_1,
-    count(CASE WHEN follower_ns = 1 THEN 1 END) AS values_1
-  FROM "cdp_unification_web"."idunify_tmp_script_new_device_id_graph"
-  GROUP BY leader_id, leader_ns
-);
+  seen_in_tables, device_count
+FROM totals;
 
-DROP TABLE IF EXISTS "cdp_unification_web"."idunify_tmp_script_new_device_id_lookup";
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_new_device_id_lookup;
 
-CREATE TABLE "cdp_unification_web"."idunify_tmp_script_new_device_id_lookup" AS
 -- Each key value with its group's id.
+CREATE TABLE cdp_unification_web.idunify_tmp_script_new_device_id_lookup AS
 SELECT
   ids.group_id AS canonical_id,
   graph.follower_id AS id,
@@ -64,21 +70,10 @@ SELECT
   graph.follower_last_seen_at AS id_last_seen_at,
   graph.follower_source_table_ids AS id_source_table_ids,
   graph.follower_last_processed_at AS id_last_processed_at,
-  CAST(1735689600 AS BIGINT) AS "time"
-FROM "cdp_unification_web"."idunify_tmp_script_new_device_id_graph" AS graph
-JOIN "idunify_scratch"."device_id_groups" AS ids ON ids.leader_id = graph.leader_id AND ids.leader_ns = graph.leader_ns;
+  (SELECT clock FROM idunify_scratch.parameters) AS "time"
+FROM cdp_unification_web.idunify_tmp_script_new_device_id_graph AS graph
+JOIN idunify_scratch.device_id_groups AS ids ON ids.leader_id = graph.leader_id AND ids.leader_ns = graph.leader_ns;
 
-DROP TABLE IF EXISTS "cdp_unification_web"."idunify_tmp_script_new_device_id_keys";
+COMMENT ON TABLE cdp_unification_web.idunify_tmp_script_new_device_id_lookup IS 'Built by idunify';
 
-CREATE TABLE "cdp_unification_web"."idunify_tmp_script_new_device_id_keys" AS
--- What the key numbers stand for.
-SELECT key_type, CAST(key_name AS VARCHAR) AS key_name, CAST(1735689600 AS BIGINT) AS "time"
-FROM (VALUES (1, 'device')) AS names (key_type, key_name);
-
-DROP TABLE IF EXISTS "cdp_unification_web"."idunify_tmp_script_new_device_id_tables";
-
-CREATE TABLE "cdp_unification_web"."idunify_tmp_script_new_device_id_tables" AS
--- What the table ids stand for.
-SELECT table_id, CAST(table_name AS VARCHAR) AS table_name, CAST(1735689600 AS BIGINT) AS "time"
-FROM (VALUES (0, '*'), (1, 'logins')) AS names (table_id, table_name)
-WHERE table_id > 0;
+DROP TABLE IF EXISTS idunify_scratch.device_id_loop_1;

@@ -6,65 +6,91 @@
 --   - each table's time column exists and is an integer
 --   - key columns are varchar or integers
 --   - the source columns of an attribute share a type, as do the order_by columns of one priority
+--   - an order_by column of text compares as text, which is not so where `idunify load` found only numbers or dates
 
 -- ==== prepare ====
 
-CREATE SCHEMA IF NOT EXISTS "cdp_unification_web";
+CREATE SCHEMA IF NOT EXISTS cdp_unification_web;
 
--- An interrupted run must be finished before another starts.
-SELECT CAST(fail(table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.') AS VARCHAR)
-FROM information_schema.tables
-WHERE table_schema = 'cdp_unification_web' AND table_name = 'idunify_tmp_commit';
+-- The output schema must be fit to be written.
+WITH
+existing AS (
+  SELECT lower(table_name) AS table_name FROM information_schema.tables
+  WHERE table_schema = 'cdp_unification_web'
+),
+problems AS (
+  SELECT table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.' AS message
+  FROM existing
+  WHERE table_name = 'idunify_tmp_commit'
+)
+SELECT CAST(fail(message) AS VARCHAR) FROM problems;
 
-CREATE TABLE IF NOT EXISTS "cdp_unification_web"."idunify_state"
-COMMENT 'Built by idunify' AS
-SELECT 0 AS format_version, CAST(kind AS VARCHAR) AS kind, CAST(name AS VARCHAR) AS name, CAST(table_id AS INTEGER) AS table_id,
-    CAST(NULL AS BIGINT) AS utc_day, CAST(NULL AS INTEGER) AS key_type, CAST(NULL AS BIGINT) AS group_size,
-    CAST(amount AS BIGINT) AS amount, CAST(detail AS VARCHAR) AS detail, CAST(NULL AS BIGINT) AS "time", CAST(0 AS BIGINT) AS state_rows
-FROM (VALUES (NULL, NULL, NULL, NULL, NULL)) AS facts (kind, name, table_id, amount, detail)
-WHERE false;
-
--- A state that a newer idunify wrote is left alone.
-SELECT CAST(fail('upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR)) AS VARCHAR)
-FROM "cdp_unification_web"."idunify_state"
-WHERE format_version > 1;
-
--- Only tables that idunify created may be replaced.
-SELECT CAST(fail(table_name || ' was not created by idunify, so it is left alone. Rename it, or use another schema.') AS VARCHAR)
-FROM information_schema.tables
-WHERE table_schema = 'cdp_unification_web'
-  AND table_name NOT IN (SELECT name FROM "cdp_unification_web"."idunify_state" WHERE kind = 'output')
-  AND lower(table_name) IN (
-    'person_id_graph',
-    'person_id_lookup',
-    'person_id_keys',
-    'person_id_tables',
-    'person_id_source_key_stats',
-    'person_id_result_key_stats',
-    'person_id_changes',
-    'enriched_logins'
-  );
-
-DROP TABLE IF EXISTS "cdp_unification_web"."idunify_tmp_script_source_columns";
-
-CREATE TABLE "cdp_unification_web"."idunify_tmp_script_source_columns" AS
--- The columns of the sources in one schema.
-SELECT sources.table_id, lower(column_name) AS column_name, lower(data_type) AS data_type, ordinal_position
-FROM (
+-- The source columns must be what this script was compiled for.
+WITH
+expected_types (table_id, column_name, label, wanted) AS (
+  VALUES
+    (1, 'time', 'logins.time', 'an integer'),
+    (1, 'email', 'logins.email', 'varchar or an integer'),
+    (1, 'device', 'logins.device', 'varchar or an integer')
+),
+patterns (wanted, pattern) AS (
+  VALUES
+    ('an integer', '^u?(tinyint|smallint|integer|bigint|hugeint)$'),
+    ('varchar or an integer', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$'),
+    ('a plain value', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$')
+),
+columns_in_web AS (
   SELECT lower(table_name) AS table_name, column_name, data_type, ordinal_position, coalesce(comment, '') AS column_comment
   FROM information_schema.columns
   WHERE table_schema = 'web' AND table_name IN ('logins')
-) AS found
-JOIN (VALUES (1, 'logins')) AS sources (table_id, table_name)
-  ON sources.table_name = found.table_name;
+),
+tables_in_web (table_id, table_name) AS (
+  VALUES
+    (1, 'logins')
+),
+source_columns AS (
+  SELECT sources.table_id, lower(column_name) AS column_name, lower(data_type) AS data_type, ordinal_position, column_comment
+  FROM columns_in_web AS listed
+  JOIN tables_in_web AS sources ON sources.table_name = listed.table_name
+),
+problems AS (
+  SELECT label || ' is ' || coalesce(data_type, 'missing') || ', which this script was not compiled for. Compile it again with --engine.' AS message
+  FROM expected_types AS expected
+  JOIN patterns AS patterns ON patterns.wanted = expected.wanted
+  LEFT JOIN source_columns AS found ON found.table_id = expected.table_id AND found.column_name = expected.column_name
+  WHERE NOT coalesce(regexp_like(data_type, pattern), false)
+)
+SELECT CAST(fail(message) AS VARCHAR) FROM problems;
 
--- The source columns must have the types that this script was compiled for.
-SELECT CAST(fail(label || ' is ' || coalesce(max(data_type), 'missing') || ', which this script was not compiled for. Compile it again with --engine.') AS VARCHAR)
-FROM (VALUES
-  (1, 'time', 'logins.time', '^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-  (1, 'email', 'logins.email', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-  (1, 'device', 'logins.device', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$')
-) AS expected (table_id, column_name, label, pattern)
-LEFT JOIN "cdp_unification_web"."idunify_tmp_script_source_columns" AS found ON found.table_id = expected.table_id AND found.column_name = expected.column_name
-GROUP BY label
-HAVING NOT bool_and(coalesce(regexp_like(data_type, pattern), false));
+CREATE TABLE IF NOT EXISTS cdp_unification_web.idunify_state
+COMMENT 'Built by idunify' AS
+WITH
+facts (kind, name, table_id, amount, detail) AS (VALUES (NULL, NULL, NULL, NULL, NULL))
+SELECT
+  0 AS format_version,
+  CAST(kind AS VARCHAR) AS kind, CAST(name AS VARCHAR) AS name, CAST(table_id AS INTEGER) AS table_id,
+  CAST(NULL AS BIGINT) AS utc_day, CAST(NULL AS INTEGER) AS key_type, CAST(NULL AS BIGINT) AS group_size,
+  CAST(amount AS BIGINT) AS amount, CAST(detail AS VARCHAR) AS detail, CAST(NULL AS BIGINT) AS "time",
+  CAST(0 AS BIGINT) AS state_rows
+FROM facts
+WHERE false;
+
+-- What a newer idunify or someone else wrote is left alone.
+WITH
+existing AS (
+  SELECT lower(table_name) AS table_name FROM information_schema.tables
+  WHERE table_schema = 'cdp_unification_web'
+),
+problems AS (
+  SELECT table_name || ' was not created by idunify, so it is left alone. Rename it, or use another schema.' AS message
+  FROM existing
+  WHERE table_name NOT IN (SELECT name FROM cdp_unification_web.idunify_state WHERE kind = 'output')
+    AND lower(table_name) IN ('person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
+      'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
+      'enriched_logins')
+  UNION ALL
+  SELECT 'upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR) AS message
+  FROM cdp_unification_web.idunify_state
+  WHERE format_version > 2
+)
+SELECT CAST(fail(message) AS VARCHAR) FROM problems;

@@ -6,82 +6,97 @@
 --   - each table's time column exists and is an integer
 --   - key columns are varchar or integers
 --   - the source columns of an attribute share a type, as do the order_by columns of one priority
+--   - an order_by column of text compares as text, which is not so where `idunify load` found only numbers or dates
 
 -- ==== prepare ====
 
-CREATE SCHEMA IF NOT EXISTS "cdp_unification_shop";
+CREATE SCHEMA IF NOT EXISTS cdp_unification_shop;
 
--- An interrupted run must be finished before another starts.
-SELECT CAST(fail(table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.') AS VARCHAR)
-FROM information_schema.tables
-WHERE table_schema = 'cdp_unification_shop' AND table_name = 'idunify_tmp_commit';
+-- The output schema must be fit to be written.
+WITH
+existing AS (
+  SELECT lower(table_name) AS table_name FROM information_schema.tables
+  WHERE table_schema = 'cdp_unification_shop'
+),
+problems AS (
+  SELECT table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.' AS message
+  FROM existing
+  WHERE table_name = 'idunify_tmp_commit'
+  UNION ALL
+  SELECT table_name || ' was not created by idunify, so it is left alone. Rename it, or use another schema.' AS message
+  FROM system.metadata.table_comments
+  WHERE catalog_name = current_catalog AND schema_name = 'cdp_unification_shop' AND coalesce(comment, '') <> 'Built by idunify'
+    AND lower(table_name) IN ('person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
+      'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_blocked_keys',
+      'person_id_changes', 'enriched_visits', 'enriched_logins', 'enriched_orders', 'people')
+)
+SELECT CAST(fail(message) AS VARCHAR) FROM problems;
 
--- Only tables that idunify created may be replaced.
-SELECT CAST(fail(table_name || ' was not created by idunify, so it is left alone. Rename it, or use another schema.') AS VARCHAR)
-FROM system.metadata.table_comments
-WHERE catalog_name = current_catalog AND schema_name = 'cdp_unification_shop'
-  AND coalesce(comment, '') <> 'Built by idunify'
-  AND lower(table_name) IN (
-    'person_id_graph',
-    'person_id_lookup',
-    'person_id_keys',
-    'person_id_tables',
-    'person_id_source_key_stats',
-    'person_id_result_key_stats',
-    'person_id_blocked_keys',
-    'person_id_changes',
-    'enriched_visits',
-    'enriched_logins',
-    'enriched_orders',
-    'people'
-  );
-
-DROP TABLE IF EXISTS "cdp_unification_shop"."idunify_tmp_script_source_columns";
-
-CREATE TABLE "cdp_unification_shop"."idunify_tmp_script_source_columns" AS
--- The columns of the sources in one schema.
-SELECT sources.table_id, lower(column_name) AS column_name, lower(data_type) AS data_type, ordinal_position
-FROM (
+-- The source columns must be what this script was compiled for.
+WITH
+expected_types (table_id, column_name, label, wanted) AS (
+  VALUES
+    (1, 'time', 'visits.time', 'an integer'),
+    (1, 'cookie', 'visits.cookie', 'varchar or an integer'),
+    (2, 'time', 'logins.time', 'an integer'),
+    (2, 'email', 'logins.email', 'varchar or an integer'),
+    (2, 'cookie', 'logins.cookie', 'varchar or an integer'),
+    (3, 'ordered_at', 'orders.ordered_at', 'an integer'),
+    (3, 'member_no', 'orders.member_no', 'varchar or an integer'),
+    (3, 'email', 'orders.email', 'varchar or an integer'),
+    (3, 'name', 'orders.name', 'a plain value'),
+    (2, 'email', 'logins.email', 'a plain value'),
+    (3, 'email', 'orders.email', 'a plain value'),
+    (1, 'page', 'visits.page', 'a plain value'),
+    (3, 'total', 'orders.total', 'a plain value')
+),
+patterns (wanted, pattern) AS (
+  VALUES
+    ('an integer', '^u?(tinyint|smallint|integer|bigint|hugeint)$'),
+    ('varchar or an integer', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$'),
+    ('a plain value', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$')
+),
+columns_in_shop AS (
   SELECT lower(table_name) AS table_name, column_name, data_type, ordinal_position, coalesce(comment, '') AS column_comment
   FROM information_schema.columns
   WHERE table_schema = 'shop' AND table_name IN ('visits', 'logins', 'orders')
-) AS found
-JOIN (VALUES (1, 'visits'), (2, 'logins'), (3, 'orders')) AS sources (table_id, table_name)
-  ON sources.table_name = found.table_name;
-
--- The source columns must have the types that this script was compiled for.
-SELECT CAST(fail(label || ' is ' || coalesce(max(data_type), 'missing') || ', which this script was not compiled for. Compile it again with --engine.') AS VARCHAR)
-FROM (VALUES
-  (1, 'time', 'visits.time', '^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-  (1, 'cookie', 'visits.cookie', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-  (2, 'time', 'logins.time', '^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-  (2, 'email', 'logins.email', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-  (2, 'cookie', 'logins.cookie', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-  (3, 'ordered_at', 'orders.ordered_at', '^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-  (3, 'member_no', 'orders.member_no', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-  (3, 'email', 'orders.email', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-  (3, 'name', 'orders.name', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$'),
-  (2, 'email', 'logins.email', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$'),
-  (3, 'email', 'orders.email', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$'),
-  (1, 'page', 'visits.page', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$'),
-  (3, 'total', 'orders.total', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$')
-) AS expected (table_id, column_name, label, pattern)
-LEFT JOIN "cdp_unification_shop"."idunify_tmp_script_source_columns" AS found ON found.table_id = expected.table_id AND found.column_name = expected.column_name
-GROUP BY label
-HAVING NOT bool_and(coalesce(regexp_like(data_type, pattern), false));
-
--- Columns that are compared or merged must be alike.
-SELECT CAST(fail(label || ' differ in type. Compile the script again with --engine.') AS VARCHAR)
-FROM (VALUES
-  (2, 'email', 'the sources of people.email'),
-  (3, 'email', 'the sources of people.email')
-) AS expected (table_id, column_name, label)
-JOIN "cdp_unification_shop"."idunify_tmp_script_source_columns" AS found ON found.table_id = expected.table_id AND found.column_name = expected.column_name
-GROUP BY label
-HAVING count(DISTINCT IF(data_type LIKE 'varchar%', 'varchar', data_type)) > 1;
-
-DROP TABLE IF EXISTS "cdp_unification_shop"."idunify_tmp_script_clock";
-
-CREATE TABLE "cdp_unification_shop"."idunify_tmp_script_clock" AS
--- The run's clock, read once.
-SELECT CAST(floor(to_unixtime(now())) AS BIGINT) AS now;
+),
+tables_in_shop (table_id, table_name) AS (
+  VALUES
+    (1, 'visits'),
+    (2, 'logins'),
+    (3, 'orders')
+),
+source_columns AS (
+  SELECT sources.table_id, lower(column_name) AS column_name, lower(data_type) AS data_type, ordinal_position, column_comment
+  FROM columns_in_shop AS listed
+  JOIN tables_in_shop AS sources ON sources.table_name = listed.table_name
+),
+expected_orders (table_id, column_name, label, wanted) AS (
+  VALUES
+    (3, 'total', 'orders.total', '')
+),
+expected_alike (table_id, column_name, label, wanted) AS (
+  VALUES
+    (2, 'email', 'the sources of people.email', 'alike'),
+    (3, 'email', 'the sources of people.email', 'alike')
+),
+problems AS (
+  SELECT label || ' is ' || coalesce(data_type, 'missing') || ', which this script was not compiled for. Compile it again with --engine.' AS message
+  FROM expected_types AS expected
+  JOIN patterns AS patterns ON patterns.wanted = expected.wanted
+  LEFT JOIN source_columns AS found ON found.table_id = expected.table_id AND found.column_name = expected.column_name
+  WHERE NOT coalesce(regexp_like(data_type, pattern), false)
+  UNION ALL
+  SELECT label || ' compares in another way than this script was compiled for. Compile it again with --engine.' AS message
+  FROM expected_orders AS expected
+  JOIN source_columns AS found ON found.table_id = expected.table_id AND found.column_name = expected.column_name
+  WHERE IF(column_comment LIKE 'idunify: compares as %', column_comment, '') <> wanted AND column_comment <> 'idunify: compares as empty'
+  UNION ALL
+  SELECT label || ' differ in type. Compile the script again with --engine.' AS message
+  FROM expected_alike AS expected
+  JOIN source_columns AS found ON found.table_id = expected.table_id AND found.column_name = expected.column_name
+  GROUP BY label
+  HAVING count(DISTINCT IF(data_type LIKE 'varchar%', 'varchar', data_type)) > 1
+)
+SELECT CAST(fail(message) AS VARCHAR) FROM problems;

@@ -1,16 +1,14 @@
 -- ==== person_id.check_convergence ====
 
-SELECT CAST(fail('the graph of person_id did not converge in 2 loops: ' || CAST(unsettled AS VARCHAR) || ' key values are unsettled. Nothing was published; compile with a larger --loops.') AS VARCHAR)
-FROM (
-  -- The graph has converged when no leader is unsettled.
-  SELECT (SELECT count(*) FROM "cdp_unification_shop"."idunify_tmp_script_person_id_unsettled_2") AS unsettled, count(DISTINCT leader) AS leaders
-  FROM "cdp_unification_shop"."idunify_tmp_script_person_id_loop_2"
-  WHERE NOT is_final
+-- A graph that has not converged is never published.
+WITH
+counted AS (
+  SELECT count(DISTINCT leader) AS unsettled FROM cdp_unification_shop.idunify_tmp_script_person_id_loop_2 WHERE NOT is_settled
+),
+problems AS (
+  SELECT 'the graph of person_id did not converge in 2 loops: ' || CAST(unsettled AS VARCHAR)
+    || ' key values are unsettled. Nothing was published; compile with a larger --loops.' AS message
+  FROM counted
+  WHERE unsettled > 0
 )
-WHERE unsettled > 0;
-
-DROP TABLE IF EXISTS "cdp_unification_shop"."idunify_tmp_script_person_id_roots";
-
-DROP TABLE IF EXISTS "cdp_unification_shop"."idunify_tmp_script_person_id_unsettled_2";
-
-ALTER TABLE "cdp_unification_shop"."idunify_tmp_script_person_id_loop_2" RENAME TO "cdp_unification_shop"."idunify_tmp_script_person_id_roots";
+SELECT CAST(fail(message) AS VARCHAR) FROM problems;

@@ -1,11 +1,18 @@
 -- ==== person_id.canonicalize ====
 
-DROP TABLE IF EXISTS "cdp_unification_shop"."idunify_tmp_script_new_person_id_graph";
+DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_person_id_graph;
 
-CREATE TABLE "cdp_unification_shop"."idunify_tmp_script_new_person_id_graph"
+-- Each key value with the leader of its group.
+CREATE TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_graph
 COMMENT 'Built by idunify'
 WITH (bucketed_by = ARRAY['follower_id'], bucket_count = 64) AS
--- Each key value with the leader of its group.
+WITH
+-- A value's leader is its anchor, or the value that the loops joined that to.
+members AS (
+  SELECT key_values.*, coalesce(roots.leader, anchor) AS leader
+  FROM cdp_unification_shop.idunify_tmp_script_person_id_key_values AS key_values
+  LEFT JOIN cdp_unification_shop.idunify_tmp_script_person_id_loop_2 AS roots ON roots.follower = key_values.anchor
+)
 SELECT
   substr(members.follower, 3) AS follower_id,
   CAST(substr(members.follower, 1, 2) AS INTEGER) AS follower_ns,
@@ -13,21 +20,37 @@ SELECT
   CAST(substr(members.leader, 1, 2) AS INTEGER) AS leader_ns,
   first_seen_at AS follower_first_seen_at,
   last_seen_at AS follower_last_seen_at,
-  filter(ARRAY[1, 2, 3], n -> bitwise_and(tables_1, bitwise_left_shift(BIGINT '1', n - 1)) <> 0) AS follower_source_table_ids,
-  (SELECT now FROM "cdp_unification_shop"."idunify_tmp_script_clock") AS follower_last_processed_at,
-  (SELECT now FROM "cdp_unification_shop"."idunify_tmp_script_clock") AS "time"
-FROM (
-  SELECT
-    key_values.*,
-    coalesce(roots.leader, anchor) AS leader
-  FROM "cdp_unification_shop"."idunify_tmp_script_person_id_key_values" AS key_values
-  LEFT JOIN "cdp_unification_shop"."idunify_tmp_script_person_id_roots" AS roots ON roots.follower = key_values.anchor
-) AS members;
+  filter(ARRAY[1, 2, 3], n -> bitwise_and(seen_in_tables, bitwise_left_shift(BIGINT '1', n - 1)) <> 0) AS follower_source_table_ids,
+  (SELECT clock FROM cdp_unification_shop.idunify_tmp_script_parameters) AS follower_last_processed_at,
+  (SELECT clock FROM cdp_unification_shop.idunify_tmp_script_parameters) AS "time"
+FROM members AS members;
 
-DROP TABLE IF EXISTS "cdp_unification_shop"."idunify_tmp_script_person_id_groups";
+DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_groups;
 
-CREATE TABLE "cdp_unification_shop"."idunify_tmp_script_person_id_groups" AS
 -- One row for each group, with its id: the hash of its leader, mixed with the mask of the leader's key.
+CREATE TABLE cdp_unification_shop.idunify_tmp_script_person_id_groups AS
+WITH
+totals AS (
+  SELECT
+    leader_id,
+    leader_ns,
+    CASE leader_ns
+      WHEN 1 THEN 'dff29bdd9e45e957c6'
+      WHEN 2 THEN 'aa3456f29418f00b26'
+      WHEN 3 THEN 'f53585b309722b7a5d'
+    END AS mask,
+    min(follower_first_seen_at) AS first_seen_at,
+    max(follower_last_seen_at) AS last_seen_at,
+    bitwise_or_agg(reduce(
+      transform(follower_source_table_ids, n -> bitwise_left_shift(BIGINT '1', n - 1)),
+      BIGINT '0', (total, part) -> total + part, total -> total
+    )) AS seen_in_tables,
+    count(CASE WHEN follower_ns = 1 THEN 1 END) AS member_no_count,
+    count(CASE WHEN follower_ns = 2 THEN 1 END) AS email_count,
+    count(CASE WHEN follower_ns = 3 THEN 1 END) AS cookie_count
+  FROM cdp_unification_shop.idunify_tmp_script_new_person_id_graph
+  GROUP BY leader_id, leader_ns
+)
 SELECT
   to_base64url(to_big_endian_64(bitwise_xor(
     from_big_endian_64(substr(sha256(to_utf8(leader_id)), 1, 8)),
@@ -37,31 +60,15 @@ SELECT
   leader_ns,
   first_seen_at,
   last_seen_at,
-  tables_1,
-  values_1,
-  values_2,
-  values_3
-FROM (
-  SELECT
-    leader_id,
-    leader_ns,
-    CASE leader_ns WHEN 1 THEN 'dff29bdd9e45e957c6' WHEN 2 THEN 'aa3456f29418f00b26' WHEN 3 THEN 'f53585b309722b7a5d' END AS mask,
-    min(follower_first_seen_at) AS first_seen_at,
-    max(follower_last_seen_at) AS last_seen_at,
-    bitwise_or_agg(reduce(transform(follower_source_table_ids, n -> bitwise_left_shift(BIGINT '1', n - 1)), BIGINT '0', (total, part) -> total + part, total -> total)) AS tables_1,
-    count(CASE WHEN follower_ns = 1 THEN 1 END) AS values_1,
-    count(CASE WHEN follower_ns = 2 THEN 1 END) AS values_2,
-    count(CASE WHEN follower_ns = 3 THEN 1 END) AS values_3
-  FROM "cdp_unification_shop"."idunify_tmp_script_new_person_id_graph"
-  GROUP BY leader_id, leader_ns
-);
+  seen_in_tables, member_no_count, email_count, cookie_count
+FROM totals;
 
-DROP TABLE IF EXISTS "cdp_unification_shop"."idunify_tmp_script_new_person_id_lookup";
+DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_person_id_lookup;
 
-CREATE TABLE "cdp_unification_shop"."idunify_tmp_script_new_person_id_lookup"
+-- Each key value with its group's id.
+CREATE TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_lookup
 COMMENT 'Built by idunify'
 WITH (bucketed_by = ARRAY['id'], bucket_count = 64) AS
--- Each key value with its group's id.
 SELECT
   ids.group_id AS canonical_id,
   graph.follower_id AS id,
@@ -72,23 +79,8 @@ SELECT
   graph.follower_last_seen_at AS id_last_seen_at,
   graph.follower_source_table_ids AS id_source_table_ids,
   graph.follower_last_processed_at AS id_last_processed_at,
-  (SELECT now FROM "cdp_unification_shop"."idunify_tmp_script_clock") AS "time"
-FROM "cdp_unification_shop"."idunify_tmp_script_new_person_id_graph" AS graph
-JOIN "cdp_unification_shop"."idunify_tmp_script_person_id_groups" AS ids ON ids.leader_id = graph.leader_id AND ids.leader_ns = graph.leader_ns;
+  (SELECT clock FROM cdp_unification_shop.idunify_tmp_script_parameters) AS "time"
+FROM cdp_unification_shop.idunify_tmp_script_new_person_id_graph AS graph
+JOIN cdp_unification_shop.idunify_tmp_script_person_id_groups AS ids ON ids.leader_id = graph.leader_id AND ids.leader_ns = graph.leader_ns;
 
-DROP TABLE IF EXISTS "cdp_unification_shop"."idunify_tmp_script_new_person_id_keys";
-
-CREATE TABLE "cdp_unification_shop"."idunify_tmp_script_new_person_id_keys"
-COMMENT 'Built by idunify' AS
--- What the key numbers stand for.
-SELECT key_type, CAST(key_name AS VARCHAR) AS key_name, (SELECT now FROM "cdp_unification_shop"."idunify_tmp_script_clock") AS "time"
-FROM (VALUES (1, 'member_no'), (2, 'email'), (3, 'cookie')) AS names (key_type, key_name);
-
-DROP TABLE IF EXISTS "cdp_unification_shop"."idunify_tmp_script_new_person_id_tables";
-
-CREATE TABLE "cdp_unification_shop"."idunify_tmp_script_new_person_id_tables"
-COMMENT 'Built by idunify' AS
--- What the table ids stand for.
-SELECT table_id, CAST(table_name AS VARCHAR) AS table_name, (SELECT now FROM "cdp_unification_shop"."idunify_tmp_script_clock") AS "time"
-FROM (VALUES (0, '*'), (1, 'visits'), (2, 'logins'), (3, 'orders')) AS names (table_id, table_name)
-WHERE table_id > 0;
+DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_loop_2;

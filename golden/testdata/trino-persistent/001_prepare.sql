@@ -1,0 +1,78 @@
+-- Compiled by idunify: the full run of unification web, for trino with hive.
+-- Run the statements in order, and stop at the first that fails. Each ends with a semicolon at the end of a line.
+-- The script takes no lock, so let nothing else write to the output schema meanwhile.
+--
+-- It was compiled without the column types. It assumes, and checks, that:
+--   - each table's time column exists and is an integer
+--   - key columns are varchar or integers
+--   - the source columns of an attribute share a type, as do the order_by columns of one priority
+--   - an order_by column of text compares as text, which is not so where `idunify load` found only numbers or dates
+
+-- ==== prepare ====
+
+CREATE SCHEMA IF NOT EXISTS cdp_unification_web;
+
+-- The output schema must be fit to be written.
+WITH
+existing AS (
+  SELECT lower(table_name) AS table_name FROM information_schema.tables
+  WHERE table_schema = 'cdp_unification_web'
+),
+problems AS (
+  SELECT table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.' AS message
+  FROM existing
+  WHERE table_name = 'idunify_tmp_commit'
+  UNION ALL
+  SELECT table_name || ' was not created by idunify, so it is left alone. Rename it, or use another schema.' AS message
+  FROM system.metadata.table_comments
+  WHERE catalog_name = current_catalog AND schema_name = 'cdp_unification_web' AND coalesce(comment, '') <> 'Built by idunify'
+    AND lower(table_name) IN ('person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
+      'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
+      'enriched_logins')
+)
+SELECT CAST(fail(message) AS VARCHAR) FROM problems;
+
+-- The source columns must be what this script was compiled for.
+WITH
+expected_types (table_id, column_name, label, wanted) AS (
+  VALUES
+    (1, 'time', 'logins.time', 'an integer'),
+    (1, 'email', 'logins.email', 'varchar or an integer'),
+    (1, 'device', 'logins.device', 'varchar or an integer'),
+    (1, 'old_device', 'logins.old_device', 'varchar or an integer')
+),
+patterns (wanted, pattern) AS (
+  VALUES
+    ('an integer', '^u?(tinyint|smallint|integer|bigint|hugeint)$'),
+    ('varchar or an integer', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$'),
+    ('a plain value', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$')
+),
+columns_in_web AS (
+  SELECT lower(table_name) AS table_name, column_name, data_type, ordinal_position, coalesce(comment, '') AS column_comment
+  FROM information_schema.columns
+  WHERE table_schema = 'web' AND table_name IN ('logins')
+),
+tables_in_web (table_id, table_name) AS (
+  VALUES
+    (1, 'logins')
+),
+source_columns AS (
+  SELECT sources.table_id, lower(column_name) AS column_name, lower(data_type) AS data_type, ordinal_position, column_comment
+  FROM columns_in_web AS listed
+  JOIN tables_in_web AS sources ON sources.table_name = listed.table_name
+),
+problems AS (
+  SELECT label || ' is ' || coalesce(data_type, 'missing') || ', which this script was not compiled for. Compile it again with --engine.' AS message
+  FROM expected_types AS expected
+  JOIN patterns AS patterns ON patterns.wanted = expected.wanted
+  LEFT JOIN source_columns AS found ON found.table_id = expected.table_id AND found.column_name = expected.column_name
+  WHERE NOT coalesce(regexp_like(data_type, pattern), false)
+)
+SELECT CAST(fail(message) AS VARCHAR) FROM problems;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_parameters;
+
+-- The run's parameters, which are read once.
+CREATE TABLE cdp_unification_web.idunify_tmp_script_parameters AS
+SELECT
+  CAST(1735689600 AS BIGINT) AS clock;
