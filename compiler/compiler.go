@@ -12,6 +12,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/planner"
+	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/script"
 )
 
@@ -48,6 +49,8 @@ type Options struct {
 	Now time.Time
 	// AppendOnly makes an incremental run look for no late rows, and leave earlier enriched rows as they are.
 	AppendOnly bool
+	// Publish is "tables" or "views", for a script that needs no rename and no system table.
+	Publish string
 	// Sources, if set, compiles for an engine and its real column types, in place of Dialect and Connector.
 	Sources *Sources
 }
@@ -87,6 +90,7 @@ func (c *Config) Compile(options Options) (*Plan, error) {
 		Config: u, Target: target, Schema: layout.Schema{Name: diag.Fold(cmp.Or(options.Schema, u.Schema()))}, Incremental: options.Incremental,
 		Options: planner.Options{
 			Buckets: options.Buckets, Loops: planner.SameLoops(u, options.Loops), Classic: options.Classic, AppendOnly: options.AppendOnly,
+			Publish: publish.Form(options.Publish), KeepSnapshots: publish.DefaultKeepSnapshots,
 			Skip: u.Workflow.Skip, KeepDebugTables: u.Workflow.KeepDebugTables,
 		},
 	}}

@@ -3,6 +3,7 @@ package dialect
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/idunify/idunify/internal/diag"
@@ -11,23 +12,41 @@ import (
 // storage is how a connector keeps tables.
 type storage struct {
 	timestampDigits int // 0 if it stores any precision, and so any type
-	// hiveTypes has char and small integers, but no time zone and no uuid. Iceberg's types are the reverse.
-	hiveTypes                  bool
-	replacesTables, addsColumn bool
-	buckets                    func(column string, count int) string // the table properties; nil without buckets
+	// zonedDigits is the precision of a timestamp with a zone, if that is another.
+	zonedDigits int
+	// These say which types it has.
+	zones, uuids, chars, smallIntegers bool
+	// badName matches the column names that it can't store.
+	badName *regexp.Regexp
+	can     Features
+	buckets func(column string, count int) string // the table properties; nil without buckets
+}
+
+func hiveLike(bucketProperty string) *storage {
+	return &storage{
+		timestampDigits: 3, chars: true, smallIntegers: true, badName: regexp.MustCompile(`,|^ | $`), can: Features{AddColumns: true},
+		buckets: func(column string, count int) string {
+			return fmt.Sprintf("%s = ARRAY[%s], bucket_count = %d", bucketProperty, quote(column), count)
+		},
+	}
 }
 
 var connectors = map[string]*storage{
-	"hive": {timestampDigits: 3, hiveTypes: true, addsColumn: true, buckets: func(column string, count int) string {
-		return fmt.Sprintf("bucketed_by = ARRAY[%s], bucket_count = %d", quote(column), count)
-	}},
-	"td": {timestampDigits: 3, hiveTypes: true, addsColumn: true, buckets: func(column string, count int) string {
-		return fmt.Sprintf("bucketed_on = ARRAY[%s], bucket_count = %d", quote(column), count)
-	}},
-	"iceberg": {timestampDigits: 6, replacesTables: true, addsColumn: true, buckets: func(column string, count int) string {
-		return fmt.Sprintf("partitioning = ARRAY[%s]", quote(fmt.Sprintf("bucket(%s, %d)", column, count)))
-	}},
+	"hive": hiveLike("bucketed_by"),
+	"td":   hiveLike("bucketed_on"),
+	"iceberg": {
+		timestampDigits: 6, zones: true, uuids: true, can: Features{ReplaceTable: true, AddColumns: true, Merge: true, ExpireSnapshots: true},
+		buckets: func(column string, count int) string {
+			return fmt.Sprintf("partitioning = ARRAY[%s]", quote(fmt.Sprintf("bucket(%s, %d)", column, count)))
+		},
+	},
+	"delta": {timestampDigits: 6, zonedDigits: 3, zones: true, smallIntegers: true, can: Features{AddColumns: true, Vacuum: true}},
 	"plain": {},
+}
+
+// StoresName reports whether the connector can give a column that name.
+func (t Target) StoresName(column string) bool {
+	return t.storage.badName == nil || !t.storage.badName.MatchString(column)
 }
 
 // on completes a server's target with a connector.
@@ -37,7 +56,8 @@ func (t Target) on(connector string) (Target, error) {
 		return Target{}, diag.Errorf("unknown connector %q; %s", connector, diag.Suggest(connector, slices.Sorted(maps.Keys(connectors))))
 	}
 	t.Connector, t.storage, t.TimestampDigits = connector, storage, storage.timestampDigits
-	t.Can.ReplaceTable, t.Can.AddColumns = storage.replacesTables, storage.addsColumn
+	t.Can.ReplaceTable, t.Can.AddColumns, t.Can.Merge = storage.can.ReplaceTable, storage.can.AddColumns, storage.can.Merge
+	t.Can.ExpireSnapshots, t.Can.Vacuum = storage.can.ExpireSnapshots, storage.can.Vacuum
 	return t, nil
 }
 

@@ -13,7 +13,7 @@ func duckDBTarget(connector string) (Target, error) {
 		return Target{}, diag.Errorf("DuckDB has no connector %q; leave --connector out", connector)
 	}
 	return Target{Dialect: "duckdb", spelling: &duckDB, storage: &storage{}, Can: Features{
-		Transactions: true, PatchInPlace: true, ListComments: true, AddColumns: true, MemoryCatalog: true, SortKeys: true, SharedSubqueries: true, MixedCaseNames: true,
+		Transactions: true, RenameTable: true, ViewComments: true, PatchInPlace: true, ListComments: true, AddColumns: true, MemoryCatalog: true, SortKeys: true, SharedSubqueries: true, MixedCaseNames: true,
 		Stages: 400,
 	}}, nil
 }
@@ -33,20 +33,21 @@ var duckDB = spelling{
   CAST('0x' || left(sha256(%[1]s), 16) AS UBIGINT),
   CAST('0x' || left(%[2]s, 16) AS UBIGINT)
 )), 16, '0') || right(%[2]s, 2))), '+', '-'), '/', '_')`,
-	bit:        `(1::BIGINT << (%s))`,
-	bitAnd:     `(%s & %s)`,
-	bitOr:      `bit_or(%s)`,
-	lambda:     `lambda %s: %s`,
-	filter:     `list_filter(%s, %s)`,
-	eachOf:     `(SELECT *, unnest(%[2]s) AS %[3]s FROM %[1]s)`,
-	sumOf:      `CAST(list_sum(list_transform(%s, %s)) AS BIGINT)`,
-	joinSorted: `string_agg(%s, %s ORDER BY %s)`,
-	json:       `CAST(to_json(%s) AS VARCHAR)`,
-	hex:        `hex(%s)`,
-	fail:       `error(%s)`,
-	finds:      `regexp_matches(%s, %s)`,
-	firstText:  `min({'place': %s, 'text': %s}).text`,
-	sortKey:    `create_sort_key(%s)`,
+	bit:              `(1::BIGINT << (%s))`,
+	bitAnd:           `(%s & %s)`,
+	bitOr:            `bit_or(%s)`,
+	lambda:           `lambda %s: %s`,
+	filter:           `list_filter(%s, %s)`,
+	eachOf:           `(SELECT *, unnest(%[2]s) AS %[3]s FROM %[1]s)`,
+	sumOf:            `CAST(list_sum(list_transform(%s, %s)) AS BIGINT)`,
+	joinSorted:       `string_agg(%s, %s ORDER BY %s)`,
+	jsonTakesAnyType: true,
+	json:             `CAST(to_json(%s) AS VARCHAR)`,
+	hex:              `hex(%s)`,
+	fail:             `error(%s)`,
+	finds:            `regexp_matches(%s, %s)`,
+	firstText:        `min({'place': %s, 'text': %s}).text`,
+	sortKey:          `create_sort_key(%s)`,
 
 	tableComments: `(
   SELECT database_name AS catalog_name, schema_name, table_name, comment FROM duckdb_tables()

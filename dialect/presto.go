@@ -7,7 +7,8 @@ func prestoTarget(connector string) (Target, error) {
 		return Target{}, err
 	}
 	target.Dialect, target.spelling = "presto", presto
-	target.Can.ListComments, target.Can.ReplaceTable = false, false
+	can := &target.Can
+	can.ListComments, can.ViewComments, can.ReplaceTable, can.Merge, can.ExpireSnapshots, can.Vacuum = false, false, false, false, false, false
 	return target, nil
 }
 

@@ -40,6 +40,9 @@ type spelling struct {
 	columnComment  string // the column of information_schema.columns
 	foldedName     string // a name that the catalog lists, in lower case
 	renameTo       string // the new name with its schema, and without
+	invokersRights string // what lets others read a view with their own rights
+	// jsonTakesAnyType is unset where a uuid or a zoned time must be text before it can go into JSON.
+	jsonTakesAnyType bool
 	// unsizedTimestamp is set where the one timestamp type takes no precision.
 	unsizedTimestamp bool
 
@@ -76,7 +79,7 @@ func (t Target) Funcs() template.FuncMap {
 		"lambda": s.lambda, "filter": s.filter, "eachOf": s.eachOf, "sumOf": s.sumOf, "joinSorted": s.joinSorted, "finds": s.finds, "fail": s.fail, "sortKey": s.sortKey,
 		"firstText":     s.firstText,
 		"tableComments": s.tableComments, "currentCatalog": s.currentCatalog, "columnComment": s.columnComment, "foldedName": s.foldedName,
-		"renameTo": s.renameTo,
+		"renameTo": s.renameTo, "invokersRights": s.invokersRights,
 	} {
 		funcs[name] = func(operands ...any) string { return fmt.Sprintf(format, operands...) }
 	}
@@ -91,11 +94,21 @@ func (t Target) text(value string, typ sqltype.Type) string {
 	case kind == sqltype.Char:
 		return fmt.Sprintf("rtrim(CAST(%s AS VARCHAR), ' ')", value)
 	case kind == sqltype.Nested:
+		if plain := typ.WithPlainParts(fitForJSON); plain != typ && !t.spelling.jsonTakesAnyType {
+			value = fmt.Sprintf("CAST(%s AS %s)", value, plain)
+		}
 		return fmt.Sprintf(t.spelling.json, value)
 	case kind == sqltype.Binary:
 		return fmt.Sprintf(t.spelling.hex, value)
 	}
 	return fmt.Sprintf("CAST(%s AS VARCHAR)", value)
+}
+
+func fitForJSON(typ sqltype.Type) sqltype.Type {
+	if kind := typ.Kind(); kind == sqltype.UUID || kind == sqltype.ZonedTimestamp || kind == sqltype.Char || kind == sqltype.Other {
+		return "varchar"
+	}
+	return typ
 }
 
 // seconds is a time as Unix seconds, floored. An unknown type counts as an integer.

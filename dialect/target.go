@@ -26,6 +26,11 @@ type Features struct {
 	Transactions     bool // publish all tables in one transaction
 	PatchInPlace     bool // delete and update an output's rows, rather than copy the others
 	ReplaceTable     bool // replace a table in one step, so that readers never miss it
+	RenameTable      bool // give a table a free name
+	Merge            bool // add rows by MERGE, which fails beside another change to the table
+	ViewComments     bool // give a view a comment
+	ExpireSnapshots  bool // remove a table's old versions by ALTER TABLE
+	Vacuum           bool // remove them by a procedure
 	CommentInCreate  bool // give a table its comment as it is created
 	ListComments     bool // read all tables' comments in one query
 	AddColumns       bool // add a column to a table that exists
@@ -39,7 +44,7 @@ type Features struct {
 	Stages int
 }
 
-// New returns the target for a dialect (trino, presto or duckdb) and a connector (hive, iceberg, plain or td).
+// New returns the target for a dialect (trino, presto or duckdb) and a connector (hive, iceberg, delta, plain or td).
 // Empty names mean trino and hive.
 func New(dialect, connector string) (Target, error) {
 	switch dialect {

@@ -8,7 +8,7 @@ import (
 )
 
 func trinoTarget() Target {
-	return Target{Dialect: "trino", spelling: &trino, Can: Features{CommentInCreate: true, ListComments: true, Backtracking: true, Stages: 80}}
+	return Target{Dialect: "trino", spelling: &trino, Can: Features{RenameTable: true, ViewComments: true, CommentInCreate: true, ListComments: true, Backtracking: true, Stages: 80}}
 }
 
 // trino uses only what Presto understands too.
@@ -43,6 +43,7 @@ var trino = spelling{
 	fail:       `CAST(fail(%s) AS VARCHAR)`,
 	finds:      `regexp_like(%s, %s)`,
 
+	invokersRights: "\nSECURITY INVOKER",
 	columnComment:  `comment`,
 	foldedName:     `%s`,
 	renameTo:       `%[1]s`,

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -14,23 +15,26 @@ func (t Target) StoredType(typeName string) string {
 	if t.TimestampDigits == 0 {
 		return typeName
 	}
-	typ := sqltype.Type(typeName)
-	kind, hive := typ.Kind(), t.storage.hiveTypes
+	return string(sqltype.Type(typeName).WithPlainParts(t.storedPlainType))
+}
+
+func (t Target) storedPlainType(typ sqltype.Type) sqltype.Type {
+	kind, has := typ.Kind(), t.storage
 	digits, explicit := typ.Digits()
-	switch {
-	case kind == sqltype.ZonedTimestamp && hive, kind == sqltype.Timestamp && explicit && digits != t.TimestampDigits:
+	switch zonedDigits := cmp.Or(has.zonedDigits, t.TimestampDigits); {
+	case kind == sqltype.ZonedTimestamp && !has.zones, kind == sqltype.Timestamp && explicit && digits != t.TimestampDigits:
 		if t.spelling.unsizedTimestamp {
 			return "timestamp"
 		}
-		return fmt.Sprintf("timestamp(%d)", t.TimestampDigits)
-	case kind == sqltype.ZonedTimestamp && explicit && digits != t.TimestampDigits:
-		return fmt.Sprintf("timestamp(%d) with time zone", t.TimestampDigits)
-	case kind == sqltype.UUID && hive, kind == sqltype.Char && !hive, kind == sqltype.Other, typ.Lower() == "json":
+		return sqltype.Type(fmt.Sprintf("timestamp(%d)", t.TimestampDigits))
+	case kind == sqltype.ZonedTimestamp && explicit && digits != zonedDigits:
+		return sqltype.Type(fmt.Sprintf("timestamp(%d) with time zone", zonedDigits))
+	case kind == sqltype.UUID && !has.uuids, kind == sqltype.Char && !has.chars, kind == sqltype.Other, typ.Lower() == "json":
 		return "varchar"
-	case !hive && (typ.Lower() == "tinyint" || typ.Lower() == "smallint"):
+	case !has.smallIntegers && (typ.Lower() == "tinyint" || typ.Lower() == "smallint"):
 		return "integer"
 	}
-	return typeName
+	return typ
 }
 
 // stored casts a value to its StoredType.
@@ -41,12 +45,15 @@ func (t Target) stored(value string, typ sqltype.Type) string {
 		return value
 	case storedType == "varchar":
 		return t.text(value, typ)
+	case typ.Kind() == sqltype.Nested:
+		return fmt.Sprintf("CAST(%s AS %s)", value, storedType)
 	case typ.Kind() == sqltype.ZonedTimestamp:
 		value += " AT TIME ZONE 'UTC'"
 	}
 	// A cast rounds, and could carry a time into the next second.
 	digits, _ := typ.Digits()
-	if typ.IsTime() && digits > t.TimestampDigits && t.TimestampDigits == 3 {
+	storedDigits, isSized := sqltype.Type(storedType).Digits()
+	if typ.IsTime() && digits > 3 && (storedDigits == 3 || !isSized) {
 		value = fmt.Sprintf("date_trunc('millisecond', %s)", value)
 	}
 	return fmt.Sprintf("CAST(%s AS %s)", value, strings.ToUpper(storedType))

@@ -11,6 +11,7 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/discover"
 	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/run"
 	"github.com/idunify/idunify/internal/script"
 	"github.com/idunify/idunify/internal/sqlfiles"
@@ -26,12 +27,19 @@ type Connection struct {
 	Session                       map[string]string
 	// MemoryLimit is the size, such as 4GB, past which DuckDB spills to disk.
 	MemoryLimit string
+	// TokenFile holds a token that another program renews.
+	TokenFile string
+	// Role is NAME, or CATALOG=NAME for a catalog's own role.
+	Role, RoutingGroup string
+	ClientTags         []string
+	ExtraCredentials   map[string]string
 }
 
 // Open connects to duckdb:FILE, trino://user@host:port/catalog or presto://user@host:port/catalog.
 func Open(ctx context.Context, url string, c Connection) (*Engine, error) {
 	e, err := engine.Open(ctx, url, engine.Options{
 		Password: c.Password, Token: c.Token, CAFile: c.CAFile, ClientCert: c.ClientCert, ClientKey: c.ClientKey, Session: c.Session, MemoryLimit: c.MemoryLimit,
+		TokenFile: c.TokenFile, Role: c.Role, RoutingGroup: c.RoutingGroup, ClientTags: c.ClientTags, ExtraCredentials: c.ExtraCredentials,
 	})
 	if err != nil {
 		return nil, err
@@ -66,6 +74,10 @@ type Options struct {
 	// Prune drops the outputs that the config no longer makes.
 	Prune    bool
 	Observer Observer
+	// Publish is "tables" or "views", or "" for what suits the catalog.
+	Publish string
+	// Location is where a new output schema's files go.
+	Location string
 }
 
 // Run plans the config for the engine's own column types, builds its tables and publishes them.
@@ -83,6 +95,7 @@ func (e *Engine) RunPlan(ctx context.Context, plan *compiler.Plan, options Optio
 	all := options.inFull(u)
 	all.Schema, all.Now = compiled.Schema, cmp.Or(compiled.Now, all.Now)
 	all.Buckets, all.Classic, all.AppendOnly = cmp.Or(compiled.Buckets, all.Buckets), compiled.Classic, compiled.AppendOnly
+	all.Publish = publish.Form(compiled.Publish)
 	approved := &sqlfiles.Folder{Path: "the plan", Files: plan.Files()}
 	if compiled.Incremental {
 		all.ExpectIncremental, all.FullRefreshDays = approved, 0
@@ -97,6 +110,7 @@ func (o Options) inFull(u *config.Unification) run.Options {
 	all.Schema, all.Data, all.Now, all.Prune = o.Schema, o.Data, o.Now, o.Prune
 	all.DryRun, all.MaxGroupSize, all.MaxChanged = o.DryRun, o.MaxGroupSize, o.MaxChanged
 	all.FullRefresh, all.Skip, all.KeepDebugTables = o.FullRefresh || u.Workflow.FullRefresh, u.Workflow.Skip, u.Workflow.KeepDebugTables
+	all.Publish, all.Location = publish.Form(o.Publish), o.Location
 	if o.Observer != nil {
 		all.Observe = func(event run.Event) {
 			o.Observer.Observe(Event{EventKind(event.Kind), event.Task, event.Percent, event.Took, event.Text})

@@ -10,6 +10,7 @@ import (
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/publish"
+	"github.com/idunify/idunify/internal/state"
 )
 
 // Binder is a plan.Binding for one run.
@@ -17,6 +18,8 @@ type Binder struct {
 	publish.Publisher
 	RunID   string
 	Buckets int
+	// Publishes is the kind of move that replaces an output.
+	Publishes publish.Kind
 	// Parameters gives each parameter's SQL.
 	Parameters func(plan.Parameter) string
 
@@ -47,6 +50,9 @@ func (b Binder) suffix(table plan.Table) string {
 
 // NameInSchema is the name of a table that is in the output schema.
 func (b Binder) NameInSchema(table plan.Table) string {
+	if table.Staged && b.Publishes == publish.View && table != state.StagedTable {
+		return layout.Data(b.RunID, table.Label+b.suffix(table))
+	}
 	return layout.Scratch(b.RunID, table.Label+b.suffix(table))
 }
 
@@ -82,7 +88,7 @@ func (b Binder) DropTable(table plan.Table) string { return b.SQL.Render("drop",
 
 // Move is what publishes the table of a Replace or an Append step.
 func (b Binder) Move(step plan.Step) publish.Move {
-	move := publish.Move{Kind: publish.Replace, Name: step.Output.Name + b.suffix(step.Table), Staged: b.NameInSchema(step.Table)}
+	move := publish.Move{Kind: b.Publishes, Name: step.Output.Name + b.suffix(step.Table), Staged: b.NameInSchema(step.Table)}
 	if step.Kind == plan.Append {
 		move.Kind = publish.Append
 	}

@@ -45,7 +45,7 @@ func (a *app) addCommonFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&a.schema, "schema", "", "`NAME` of the output schema (default cdp_unification_<name>)")
 	flags.Var(atLeast{&a.buckets, 1}, "buckets", "buckets of the graph and lookup tables")
 	flags.Var(clock{&a.now}, "now", "the run's clock, as RFC 3339 or Unix seconds (default: the present)")
-	flags.BoolVar(&a.json, "json", false, "print one JSON object (run, status, plan, explain, compare)")
+	flags.BoolVar(&a.json, "json", false, "print one JSON object (run, status, doctor, plan, explain, compare)")
 	flags.Var(atLeast{&a.parallel, 1}, "parallel", "tasks to run at once (default: what measures best)")
 	flags.Var(assignments{&a.config.Params}, "param", "the value of a ${variable}; may be repeated")
 	flags.StringVar(&a.config.ParamsFile, "params", "", "YAML `FILE` with values of variables")
@@ -54,8 +54,13 @@ func (a *app) addCommonFlags(flags *pflag.FlagSet) {
 
 	c := &a.connection
 	flags.StringVar(&c.MemoryLimit, "memory-limit", "", "`SIZE`, such as 4GB, past which DuckDB spills to disk")
-	flags.Var(newChoice(&c.Connector, "hive", "iceberg", "plain", "td"), "connector", "what holds the output tables (default: ask the server, else hive)")
+	flags.Var(newChoice(&c.Connector, "hive", "iceberg", "delta", "plain", "td"), "connector", "what holds the output tables (default: ask the server, else hive)")
 	flags.Var(assignments{&c.Session}, "session", "a session property; may be repeated")
+	flags.StringVar(&c.Role, "role", "", "a system role's `NAME`, or CATALOG=NAME for a catalog's own role")
+	flags.StringSliceVar(&c.ClientTags, "client-tags", nil, "`TAGS` by which the server chooses a resource group")
+	flags.StringVar(&c.RoutingGroup, "routing-group", "", "`NAME` of the clusters to which a Trino Gateway sends the queries")
+	flags.StringVar(&c.TokenFile, "token-file", "", "`FILE` with a token, which is read again when it changes")
+	flags.DurationVar(&c.ReaderPatience, "reader-timeout", 30*time.Second, "how long to wait for readers to close a DuckDB file")
 	flags.StringVar(&c.CAFile, "ca-file", "", "PEM `FILE` of the CA that signed the server's certificate")
 	flags.StringVar(&c.ClientCert, "client-cert", "", "PEM `FILE` of a client certificate")
 	flags.StringVar(&c.ClientKey, "client-key", "", "PEM `FILE` of its private key (default: the certificate's file)")
@@ -100,6 +105,11 @@ var (
 func (a *app) withEngine(ctx context.Context, mode access, work func(*engine.Engine) error) error {
 	options := a.connection
 	options.Password, options.Token = os.Getenv("IDUNIFY_PASSWORD"), os.Getenv("IDUNIFY_TOKEN")
+	for pair := range strings.FieldsFuncSeq(os.Getenv("IDUNIFY_EXTRA_CREDENTIALS"), func(r rune) bool { return r == ',' || r == '\n' }) {
+		if (assignments{&options.ExtraCredentials}).Set(strings.TrimSpace(pair)) != nil {
+			return diag.Errorf("IDUNIFY_EXTRA_CREDENTIALS must hold NAME=VALUE pairs, with commas between them")
+		}
+	}
 	options.ReadOnly, options.SkipSession = mode.readOnly, mode.skipSession
 	return withOpen(ctx, a.engineURL(), options, work)
 }

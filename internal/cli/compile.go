@@ -15,18 +15,22 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/planner"
+	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/script"
 )
 
 // planFlags are the choices that run and compile share. Those that are given win over a workflow's.
 type planFlags struct {
-	flags     *pflag.FlagSet
-	options   planner.Options
-	algorithm string
+	flags              *pflag.FlagSet
+	options            planner.Options
+	algorithm, publish string
 }
 
 func addPlanFlags(flags *pflag.FlagSet) *planFlags {
-	p := &planFlags{flags: flags, algorithm: "fast"}
+	p := &planFlags{flags: flags, algorithm: "fast", publish: "auto"}
+	p.options.KeepSnapshots = publish.DefaultKeepSnapshots
+	flags.Var(newChoice(&p.publish, "auto", "tables", "views"), "publish", "what outputs are; auto is views where a table can be neither replaced nor renamed")
+	flags.Var(age{&p.options.KeepSnapshots}, "keep-snapshots", "on Iceberg and Delta, how long the outputs' old versions stay")
 	flags.Var(newChoice(&p.algorithm, "fast", "classic"), "algorithm", "how groups are found; classic is the vendor's loop")
 	flags.BoolVar(&p.options.KeepDebugTables, "keep-debug-tables", false, "publish the graph after each loop")
 	flags.BoolVar(&p.options.AppendOnly, "append-only", false, "in an incremental run, don't look for late rows or update earlier enriched rows")
@@ -37,6 +41,9 @@ func addPlanFlags(flags *pflag.FlagSet) *planFlags {
 func (p *planFlags) resolve(a *app, u *config.Unification) planner.Options {
 	options := p.options
 	options.Classic, options.Buckets, options.Location = p.algorithm == "classic", a.buckets, a.location
+	if p.publish != "auto" {
+		options.Publish = publish.Form(p.publish)
+	}
 	if !p.flags.Changed("keep-debug-tables") {
 		options.KeepDebugTables = u.Workflow.KeepDebugTables
 	}

@@ -62,6 +62,22 @@ func (p percent) Set(text string) error {
 	return errors.New("it must be a number from 0 to 100")
 }
 
+// age is a length of time. A number alone is days.
+type age struct{ value *time.Duration }
+
+func (a age) String() string { return fmt.Sprintf("%gd", a.value.Hours()/24) }
+func (age) Type() string     { return "AGE" }
+func (a age) Set(text string) (err error) {
+	if days, notDays := strconv.ParseFloat(strings.TrimSuffix(text, "d"), 64); notDays == nil {
+		text = fmt.Sprintf("%fh", 24*days)
+	}
+	*a.value, err = time.ParseDuration(text)
+	if err != nil || *a.value < 0 {
+		return errors.New("it must be a length of time such as 7d, 12h or 0s")
+	}
+	return nil
+}
+
 type clock struct{ value *time.Time }
 
 func (clock) String() string { return "" }

@@ -78,7 +78,7 @@ func (a *app) unlockCommand() *cobra.Command {
 	}
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
 		return a.withEngine(ctx, toRead, func(e *engine.Engine) error {
-			holders, err := store.Store{Engine: e, Schema: run.OutputSchema(e, u, a.schema)}.Unlock(ctx)
+			holders, err := store.New(e, run.OutputSchema(e, u, a.schema)).Unlock(ctx)
 			if err != nil {
 				return err
 			}

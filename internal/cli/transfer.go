@@ -33,7 +33,7 @@ func (a *app) loadCommand() *cobra.Command {
 					files = target
 				}
 				return transfer.Loader{
-					Files: files, Target: target, Dir: a.dataDir(u), Replace: *replace,
+					Files: files, Target: target, Dir: a.dataDir(u), Replace: *replace, Location: a.location,
 					Warn: func(warning diag.Problem) { a.warn(warning) },
 					Done: func(table string, rows int64) {
 						fmt.Fprintf(a.stdout, "Loaded %s: %s.\n", diag.Printable(table), count(rows, "row"))
@@ -77,7 +77,7 @@ func (a *app) export(ctx context.Context, e *engine.Engine, schema layout.Schema
 	if flags.format == "parquet" && !e.Embedded {
 		return diag.Errorf("--format parquet needs DuckDB; from a server, export csv or jsonl")
 	}
-	listing, err := e.Tables(ctx, schema, func(string) bool { return false })
+	listing, err := e.Tables(ctx, schema)
 	if err != nil {
 		return err
 	}
@@ -115,7 +115,7 @@ func (a *app) export(ctx context.Context, e *engine.Engine, schema layout.Schema
 }
 
 // exportable checks the names, or with none returns all output tables that exist.
-func exportable(u *config.Unification, names []string, listing map[string]string) ([]string, error) {
+func exportable(u *config.Unification, names []string, listing map[string]engine.Listed) ([]string, error) {
 	outputs := u.Outputs()
 	var existing []string
 	for name := range listing {

@@ -33,7 +33,7 @@ func (id *ID) LoopTablePrefix() string { return id.Name + "_graph_unify_loop" }
 
 var (
 	loopTable    = regexp.MustCompile(`^(.+)_graph_unify_loop_\d+$`)
-	reservedName = regexp.MustCompile(`^idunify_(state$|lock_|tmp_)`)
+	reservedName = regexp.MustCompile(`^idunify_(state$|lock_|tmp_|data_(script|[0-9a-f]{12})_)`)
 )
 
 // IsLoopTable reports whether the name is that of one of the id's debug tables.

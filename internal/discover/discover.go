@@ -70,6 +70,9 @@ func Sources(ctx context.Context, e *engine.Engine, u *config.Unification, dir s
 	if found.Views != nil {
 		found.Views = append([]string{e.SQL.Render("utc session", nil)}, found.Views...)
 	}
+	if err := checkPartitionFilters(ctx, e, u, found.Tables, &problems); err != nil {
+		return Found{}, err
+	}
 	warnings, wrong := found.Tables.Check(u, e.Target)
 	found.Warnings.Append(warnings...)
 	problems.Append(wrong...)
@@ -107,8 +110,26 @@ func lookUp(ctx context.Context, e *engine.Engine, schema layout.Schema, tables 
 	return missing, err
 }
 
+// checkPartitionFilters finds the tables that a server refuses to read whole.
+func checkPartitionFilters(ctx context.Context, e *engine.Engine, u *config.Unification, found source.Tables, problems *diag.Problems) error {
+	for _, table := range u.Tables {
+		property := cmp.Or(table.Catalog, e.Catalog) + ".query_partition_filter_required"
+		if _, exists := found[table]; !exists || e.Session[property] != "true" {
+			continue
+		}
+		_, err := engine.Value[int](ctx, e, engine.SQL(e.SQL.Render("first row", found[table].SQL())))
+		if engine.HasName(err, "QUERY_REJECTED") {
+			problems.Add(table.At, "pass --session "+property+"=false, or read it through a view that filters on its partition column",
+				"the server reads table %q only with a filter on a partition column, and a run needs all of its rows", table.Name)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func missingFix(ctx context.Context, e *engine.Engine, schema layout.Schema, table *config.Table, dir string) string {
-	others, _ := e.Tables(ctx, schema, func(string) bool { return false }) // the hint is optional
+	others, _ := e.Tables(ctx, schema) // the hint is optional
 	if similar, ok := diag.Closest(table.Name, slices.Sorted(maps.Keys(others))); ok {
 		return fmt.Sprintf("did you mean %q?", similar)
 	}

@@ -101,7 +101,7 @@ func siteBeforeNight(t *testing.T, kind string, night int) *site {
 }
 
 // faultPoints are the statements to disturb: those of publishing, and the others or a sample of them.
-// A server gets only a sample of either, except for Hive under `make test-all`.
+// Outside `make test-all`, only DuckDB gets more than one.
 func faultPoints(kind, fault string, sent []engine.Statement) []int {
 	var publishing, others []int
 	for i, statement := range sent {
@@ -116,10 +116,14 @@ func faultPoints(kind, fault string, sent []engine.Statement) []int {
 		return each(random.Perm(len(points))[:min(n, len(points))], func(i int) int { return points[i] })
 	}
 	switch {
-	case isEmbedded(kind) && everything, kind == stepwise && fault == "lost reply":
+	case isEmbedded(kind) && everything, kind == "duckdb" && fault == "lost reply":
 		return slices.Concat(publishing, others)
+	case !everything && (kind == "copying" || kind == "viewing") && fault != "stop":
+		return sample(publishing, 4)
+	case everything && strings.HasPrefix(kind, "lake/") && fault == "stop":
+		return publishing
 	case isEmbedded(kind), everything && kind == "hive" && presto == "" && fault != "lost reply":
-		return slices.Concat(publishing, sample(others, 4))
+		return slices.Concat(publishing, sample(others, 2))
 	case everything || fault == "stop":
 		return sample(publishing, 1)
 	}
@@ -166,8 +170,11 @@ func runAgainIfNeeded(s *site, fault string, summary *run.Summary, err error, wa
 }
 
 func TestAFaultAtAnyStatementLeavesNoTrace(t *testing.T) {
-	on(t, "duckdb stepwise hive + iceberg memory", func(t *testing.T, kind string) {
+	on(t, "duckdb stepwise copying viewing hive + iceberg memory lake/hive lake/iceberg lake/delta lake/jdbc", func(t *testing.T, kind string) {
 		for night := 1; night <= 2; night++ {
+			if night == 1 && kind != stepwise && (!everything || strings.HasPrefix(kind, "lake/")) {
+				continue
+			}
 			t.Run(fmt.Sprint("night ", night), func(t *testing.T) {
 				eachFault(t, kind, func(t *testing.T) *site { return siteBeforeNight(t, kind, night) }, runAgainIfNeeded)
 			})

@@ -81,7 +81,7 @@ func TestStoreThisFormat(t *testing.T) {
 func (s *site) store(path string) {
 	s.t.Helper()
 	schema, names := run.OutputSchema(s.engine, s.config, s.schema), s.tableNames()
-	comments, err := s.engine.Tables(s.t.Context(), schema, func(string) bool { return true })
+	comments, err := s.engine.Comments(s.t.Context(), schema)
 	must(s.t, err)
 	columns, err := s.engine.Columns(s.t.Context(), schema, names)
 	must(s.t, err)

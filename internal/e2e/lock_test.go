@@ -85,7 +85,7 @@ func TestARunThatLostItsLockPublishesNothing(t *testing.T) {
 		s := siteBeforeNight(t, kind, 1)
 		var unlockErr error
 		err := s.during("record_state", func() {
-			_, unlockErr = store.Store{Engine: s.engine, Schema: run.OutputSchema(s.engine, s.config, s.schema)}.Unlock(t.Context())
+			_, unlockErr = store.New(s.engine, run.OutputSchema(s.engine, s.config, s.schema)).Unlock(t.Context())
 		})
 		must(t, unlockErr)
 		contains(t, err, "lost its lock")

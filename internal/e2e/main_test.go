@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -21,20 +22,31 @@ var (
 	// presto is set by scripts/with-presto, where it stands in for Trino in all tests.
 	presto = os.Getenv("IDUNIFY_TEST_PRESTO")
 
-	started     *testserver.Server
-	sharedTrino = sync.OnceValues(func() (_ *testserver.Server, err error) {
-		started, err = testserver.Trino(context.Background())
-		return started, err
-	})
+	started                 []*testserver.Server
+	sharedTrino, sharedLake = once(testserver.Trino), once(testserver.Lake)
 )
+
+// once starts a server when a test first needs it. Tests that do so don't run in parallel with each other.
+func once(start func(context.Context) (*testserver.Server, error)) func() (*testserver.Server, error) {
+	return sync.OnceValues(func() (*testserver.Server, error) {
+		server, err := start(context.Background())
+		if err == nil {
+			started = append(started, server)
+		}
+		return server, err
+	})
+}
 
 func TestMain(m *testing.M) {
 	if os.Getenv("IDUNIFY_TEST_AS_MAIN") != "" {
 		os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr))
 	}
+	if url := os.Getenv("IDUNIFY_TEST_HOLD"); url != "" {
+		os.Exit(holdFile(url))
+	}
 	status := m.Run()
-	if started != nil {
-		started.Stop()
+	for _, server := range started {
+		server.Stop()
 	}
 	os.Exit(status)
 }
@@ -60,11 +72,14 @@ func ownServer(t *testing.T, options testserver.Options) *testserver.Server {
 }
 
 // stepwise is a DuckDB without the abilities that servers lack. So it publishes as they do: by a commit, and then moves.
+// The kinds copying and viewing can't rename either, and publish tables and views.
 const stepwise = "stepwise"
 
-func isEmbedded(kind string) bool { return kind == "duckdb" || kind == stepwise }
+func isEmbedded(kind string) bool {
+	return slices.Contains([]string{"duckdb", stepwise, "copying", "viewing"}, kind)
+}
 
-// engineURL gives the URL for duckdb or stepwise, or for a catalog of the shared server.
+// engineURL gives the URL for a kind of DuckDB, for a catalog of the shared server, or for one of the lake as its user etl.
 func engineURL(t *testing.T, kind string) string {
 	t.Helper()
 	switch {
@@ -78,6 +93,10 @@ func engineURL(t *testing.T, kind string) string {
 		t.Skip("Presto is tested with Hive")
 	case !everything && !onlyServers:
 		t.Skip("run by `make test-trino`")
+	}
+	if catalog, isLake := strings.CutPrefix(kind, "lake/"); isLake {
+		server, err := sharedLake()
+		return strings.Replace(need(t, server, err).URL, "test@", "etl@", 1) + "/" + catalog
 	}
 	server, err := sharedTrino()
 	return need(t, server, err).URL + "/" + kind

@@ -22,7 +22,9 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/run"
+	"github.com/idunify/idunify/internal/store"
 	"github.com/idunify/idunify/internal/transfer"
 	"github.com/idunify/idunify/templates"
 )
@@ -30,9 +32,11 @@ import (
 // site is an engine with a source schema, an output schema and a config of a test's own.
 // In a config, ${db} is the source schema.
 type site struct {
-	t               *testing.T
-	url             string
-	engine          *engine.Engine
+	t      *testing.T
+	url    string
+	engine *engine.Engine
+	// admin writes the sources, which the user of a lake may not.
+	admin           *engine.Engine
 	sources, schema string
 	path            string
 	config          *config.Unification
@@ -48,18 +52,45 @@ func newSite(t *testing.T, url string) *site {
 	}
 	s.open()
 	t.Cleanup(func() { must(t, s.engine.Close()) })
-	s.exec("CREATE SCHEMA " + s.sources)
+	location := ""
+	if s.location() != "" {
+		admin, err := engine.Open(t.Context(), strings.Replace(url, "etl@", "test@", 1), engine.Options{SkipSession: true})
+		must(t, err)
+		t.Cleanup(func() { must(t, admin.Close()) })
+		s.admin, location = admin, "s3://lake/"+s.sources
+	}
+	_, err := s.writer().CreateSchema(t.Context(), s.engine.Schema(s.sources), location)
+	must(t, err)
 	return s
 }
+
+func (s *site) writer() *engine.Engine {
+	if s.admin != nil {
+		return s.admin
+	}
+	return s.engine
+}
+
+// location is the output schema's on a lake, and elsewhere "".
+func (s *site) location() string {
+	if !strings.Contains(s.url, "etl@") {
+		return ""
+	}
+	return "s3://lake/" + s.schema
+}
+
+// duckDBKind is the kind that engineURL named the file for.
+func (s *site) duckDBKind() string { return strings.TrimSuffix(filepath.Base(s.url), ".duckdb") }
 
 func (s *site) open() {
 	s.t.Helper()
 	var err error
 	s.engine, err = engine.Open(s.t.Context(), s.url, engine.Options{})
 	must(s.t, err)
-	if strings.HasSuffix(s.url, stepwise+".duckdb") {
+	if kind := s.duckDBKind(); isEmbedded(kind) && kind != "duckdb" {
 		can := &s.engine.Target.Can
 		can.Transactions, can.PatchInPlace, can.SharedSubqueries, can.SortKeys = false, false, false, false
+		can.RenameTable = kind == stepwise
 		s.engine.SQL = templates.For(s.engine.Target)
 	}
 }
@@ -68,7 +99,7 @@ func (s *site) open() {
 func (s *site) exec(statements ...string) {
 	s.t.Helper()
 	for _, sql := range statements {
-		must(s.t, s.engine.Exec(s.t.Context(), engine.SQL(s.expand(sql))))
+		must(s.t, s.writer().Exec(s.t.Context(), engine.SQL(s.expand(sql))))
 	}
 }
 
@@ -121,6 +152,10 @@ func (s *site) selectRows(columns []string, rows []row) string {
 func (s *site) options(changes ...func(*run.Options)) run.Options {
 	options := run.Defaults()
 	options.Schema, options.Buckets, options.Now, options.RetryPause = s.schema, 2, s.clock, 10*time.Millisecond
+	options.Location = s.location()
+	if s.duckDBKind() == "copying" {
+		options.Publish = publish.Tables
+	}
 	for _, change := range changes {
 		change(&options)
 	}
@@ -144,7 +179,7 @@ func (s *site) run(changes ...func(*run.Options)) *run.Summary {
 }
 
 func (s *site) args(command string, more []string) []string {
-	return append([]string{command, s.path, "--engine", s.url, "--schema", s.schema, "--param", "db=" + s.sources, "--buckets", "2"}, more...)
+	return append([]string{command, s.path, "--engine", s.url, "--schema", s.schema, "--param", "db=" + s.sources, "--buckets", "2", "--location", s.location()}, more...)
 }
 
 // command runs the command line in this process. DuckDB's file is closed meanwhile.
@@ -152,6 +187,10 @@ func (s *site) command(command string, more ...string) (stdout, stderr string, s
 	s.t.Helper()
 	must(s.t, s.engine.Close())
 	defer s.open()
+	return s.call(command, more...)
+}
+
+func (s *site) call(command string, more ...string) (stdout, stderr string, status int) {
 	var out, errors bytes.Buffer
 	status = cli.Run(s.args(command, more), &out, &errors)
 	return out.String(), errors.String(), status
@@ -173,11 +212,17 @@ func (s *site) process(more ...string) *exec.Cmd {
 	return process
 }
 
+func (s *site) listing() store.Listing {
+	s.t.Helper()
+	tables, err := s.engine.Tables(s.t.Context(), run.OutputSchema(s.engine, s.config, s.schema))
+	must(s.t, err)
+	return tables
+}
+
+// tableNames leaves out the tables behind views.
 func (s *site) tableNames() []string {
 	s.t.Helper()
-	tables, err := s.engine.Tables(s.t.Context(), run.OutputSchema(s.engine, s.config, s.schema), func(string) bool { return false })
-	must(s.t, err)
-	return slices.Sorted(maps.Keys(tables))
+	return s.listing().Where(func(name string) bool { return layout.DataRun(name) == "" })
 }
 
 // record is a row by column name. Numbers are float64, which is exact for all that the tests use.

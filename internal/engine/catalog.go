@@ -19,6 +19,12 @@ func (e *Engine) Schema(name string) layout.Schema {
 	return layout.Schema{Name: name}
 }
 
+// inSchema is the data of the templates that ask the catalog about a schema, or about some of its tables.
+type inSchema struct {
+	Catalog, Schema string
+	Tables          []string
+}
+
 // Columns returns the columns of those of the tables that exist, by lower-case table name.
 func (e *Engine) Columns(ctx context.Context, schema layout.Schema, tables []string) (map[string][]sqltype.Column, error) {
 	type row struct {
@@ -26,10 +32,7 @@ func (e *Engine) Columns(ctx context.Context, schema layout.Schema, tables []str
 		position       int
 		sqltype.Column
 	}
-	wanted := struct {
-		Catalog, Schema string
-		Tables          []string
-	}{Catalog: schema.Catalog, Schema: strings.ToLower(schema.Name)}
+	wanted := inSchema{Catalog: schema.Catalog, Schema: strings.ToLower(schema.Name)}
 	for _, table := range tables {
 		wanted.Tables = append(wanted.Tables, strings.ToLower(table))
 	}
@@ -47,47 +50,57 @@ func (e *Engine) Columns(ctx context.Context, schema layout.Schema, tables []str
 	return columns, err
 }
 
-// Tables returns a schema's tables with their comments. Where a comment costs a query, only the wanted are read.
-func (e *Engine) Tables(ctx context.Context, schema layout.Schema, wantComment func(table string) bool) (map[string]string, error) {
-	type row struct{ name, comment string }
-	names := struct{ Catalog, Schema string }{cmp.Or(schema.Catalog, e.Catalog), strings.ToLower(schema.Name)}
-	rows, err := Collect(ctx, e, SQL(e.SQL.Render("catalog/tables", names)), func(r *row) []any { return []any{&r.name, &r.comment} })
-	tables := map[string]string{}
+// Listed is a table or a view of a schema.
+type Listed struct {
+	IsView bool
+	// Comment is "" if there is none, or if it has not been read.
+	Comment string
+}
+
+// Tables lists a schema's tables and views by lower-case name, without their comments.
+func (e *Engine) Tables(ctx context.Context, schema layout.Schema) (map[string]Listed, error) {
+	type row struct {
+		name   string
+		isView bool
+	}
+	query := SQL(e.SQL.Render("catalog/tables", inSchema{Catalog: schema.Catalog, Schema: strings.ToLower(schema.Name)}))
+	rows, err := Collect(ctx, e, query, func(r *row) []any { return []any{&r.name, &r.isView} })
+	tables := map[string]Listed{}
 	for _, r := range rows {
-		if err == nil && !e.Target.Can.ListComments && wantComment(r.name) {
-			r.comment, err = e.comment(ctx, schema.Table(r.name))
-		}
-		tables[r.name] = r.comment
+		tables[r.name] = Listed{IsView: r.isView}
 	}
 	return tables, err
 }
 
-func (e *Engine) comment(ctx context.Context, table string) (string, error) {
-	definition, err := Value[string](ctx, e, SQL(e.SQL.Render("show create", table)))
-	if err != nil && (strings.Contains(err.Error(), "does not exist") || strings.Contains(err.Error(), "is a view")) {
-		return "", nil
+// Comments reads the comments of all of a schema's tables at once. It returns nil where the engine or the user's rights don't allow that.
+// Some catalogs give an empty comment for a table that they failed to load.
+func (e *Engine) Comments(ctx context.Context, schema layout.Schema) (map[string]string, error) {
+	if !e.Target.Can.ListComments || e.deniesSystemTables.Load() {
+		return nil, nil
+	}
+	comments, err := e.pairs(ctx, e.SQL.Render("table comments", inSchema{Catalog: cmp.Or(schema.Catalog, e.Catalog), Schema: strings.ToLower(schema.Name)}), "comment")
+	if IsRefusal(err) {
+		return nil, nil
+	}
+	return comments, err
+}
+
+// Comment reads one table's comment from its definition. A view of a table that idunify built counts as having its comment.
+func (e *Engine) Comment(ctx context.Context, schema layout.Schema, name string, isView bool) (string, error) {
+	template := "show create table"
+	if isView {
+		template = "show create view"
+	}
+	definition, err := Value[string](ctx, e, SQL(e.SQL.Render(template, schema.Table(name))))
+	switch {
+	case HasName(err, "PERMISSION_DENIED"):
+		return "", nil // the user owns what idunify builds
+	case isView && layout.MentionsOwnTable(definition):
+		return layout.Comment, nil
 	}
 	_, comment, _ := strings.Cut(definition, "\nCOMMENT '")
 	comment, _, _ = strings.Cut(comment, "\n")
 	return strings.ReplaceAll(strings.TrimSuffix(comment, "'"), "''", "'"), err
-}
-
-// CreateSchema creates a schema if it is missing. Losing a race to create it is no error.
-func (e *Engine) CreateSchema(ctx context.Context, schema layout.Schema, location string) error {
-	exists := func() bool {
-		names := struct{ Catalog, Schema string }{schema.Catalog, strings.ToLower(schema.Name)}
-		count, _ := Value[int64](ctx, e, SQL(e.SQL.Render("count schemas", names))) // creating it will say what is wrong
-		return count > 0
-	}
-	// A user may be allowed to write to a schema, yet not to create one.
-	if !e.Embedded && exists() {
-		return nil
-	}
-	err := e.Exec(ctx, SQL(e.SQL.Render("create schema", struct{ Schema, Location string }{schema.SQL(), location})))
-	if err != nil && !e.Embedded && exists() {
-		return nil
-	}
-	return err
 }
 
 // HasCatalog reports whether the engine knows a catalog.
@@ -95,7 +108,7 @@ func (e *Engine) HasCatalog(ctx context.Context, name string) (bool, error) {
 	if e.Embedded {
 		return strings.EqualFold(name, e.Catalog), nil
 	}
-	catalogs, err := e.pairs(ctx, "catalogs", 0)
+	catalogs, err := e.pairs(ctx, e.SQL.Render("show catalogs", nil), "")
 	_, exists := catalogs[strings.ToLower(name)]
 	return exists, err
 }

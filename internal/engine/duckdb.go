@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	sqldriver "database/sql/driver"
@@ -12,9 +13,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/duckdb/duckdb-go/v2"
 
@@ -36,7 +37,8 @@ type embedded struct {
 	created string
 }
 
-var lockHolder = regexp.MustCompile(`(?s)lock is held in (.*?\(PID \d+\))|already open in\s+(.*?\(PID \d+\))`)
+// readerPatience outlasts an export or a look at a person, and not a notebook that was left open.
+const readerPatience = 30 * time.Second
 
 func openDuckDB(ctx context.Context, path string, options Options) (*Engine, error) {
 	target, err := dialect.New("duckdb", options.Connector)
@@ -46,27 +48,34 @@ func openDuckDB(ctx context.Context, path string, options Options) (*Engine, err
 	if len(options.Session) > 0 {
 		return nil, diag.Errorf("--session sets a server's properties, and DuckDB has none")
 	}
-	settings := url.Values{"autoinstall_known_extensions": {"false"}, "autoload_known_extensions": {"false"}}
+	settings := url.Values{
+		"autoinstall_known_extensions": {"false"}, "autoload_known_extensions": {"false"}, "storage_compatibility_version": {storageVersion},
+	}
 	var driver embedded
-	_, err = os.Stat(path)
-	switch missing := errors.Is(err, fs.ErrNotExist); {
+	info, err := os.Stat(path)
+	// An empty file is what a full disk leaves.
+	switch missing := errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0; {
 	case path == inMemory:
 	case missing && options.ReadOnly:
 		path = inMemory // it reads as an empty database
 	case missing:
+		if err == nil {
+			removeFile(path)
+		}
 		driver.created = path
 	case options.ReadOnly:
 		settings.Set("access_mode", "read_only")
 	}
-	connector, err := duckdb.NewConnector(path+"?"+settings.Encode(), nil)
+	connector, err := connect(ctx, path, settings, cmp.Or(options.ReaderPatience, readerPatience))
 	if err != nil {
-		if holder := lockHolder.FindStringSubmatch(err.Error()); holder != nil {
-			return nil, &BusyError{Holder: fmt.Sprintf("%s%s has %s open", holder[1], holder[2], path)}
+		if _, isBusy := errors.AsType[*BusyError](err); !isBusy && driver.created != "" {
+			removeFile(path)
 		}
-		return nil, fmt.Errorf("can't open %s: %w", path, err)
+		return nil, err
 	}
 	e := &Engine{Target: target, SQL: templates.For(target), Embedded: true, db: sql.OpenDB(connector), driver: driver, log: options.Log}
-	if e.Database, _ = filepath.Abs(path); path == inMemory {
+	e.Database, _ = filepath.Abs(path)
+	if path == inMemory {
 		e.Database = fmt.Sprintf("%p", e)
 	}
 	if err := e.configure(ctx, options); err != nil {
@@ -111,9 +120,8 @@ func (embedded) send(_ Statement, do func(args ...any) error) (string, error) {
 func (d embedded) close(e *Engine) error {
 	if d.created != "" {
 		if tables, err := Value[int64](context.Background(), e, SQL(e.SQL.Render("count stored", nil))); err == nil && tables == 0 {
-			// While the file is still locked, so that no other run has begun to use it. Windows refuses, and keeps it.
-			_ = os.Remove(d.created)
-			_ = os.Remove(d.created + ".wal")
+			// While the file is still locked, so that no other run has begun to use it.
+			removeFile(d.created)
 		}
 	}
 	return e.db.Close()

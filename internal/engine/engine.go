@@ -4,8 +4,7 @@ package engine
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/idunify/idunify/dialect"
@@ -21,12 +20,16 @@ type Engine struct {
 	Embedded bool
 	// Database tells embedded databases apart within this process.
 	Database string
+	// Session holds a server's session properties, once they are read.
+	Session map[string]string
 	// Intercept, if set, stands between each statement and the engine. Tests inject faults with it.
 	Intercept func(statement Statement, send func() error) error
 
 	db     *sql.DB
 	driver driver
 	log    func(Sent)
+	// deniesSystemTables is set once the server has refused the user one of them.
+	deniesSystemTables atomic.Bool
 }
 
 // driver is what differs between the embedded engine and a server.
@@ -43,6 +46,8 @@ type Statement struct {
 	// Task is the part of a run that sends it. Tag names the run and the task in the server's own list of queries.
 	Task, Tag string
 	Write     Write
+	// Session holds properties for this statement alone.
+	Session map[string]string
 	// Progress is called with the engine's own percentage, where it has one.
 	Progress func(percent float64)
 }
@@ -69,31 +74,6 @@ type Sent struct {
 
 // SQL makes a Statement without a tag.
 func SQL(sql string) Statement { return Statement{SQL: []string{sql}} }
-
-// Error is a statement's failure, in the engine's words.
-type Error struct {
-	Message, QueryID string
-	// Transient says that the same statement may well succeed later.
-	Transient bool
-}
-
-func (e *Error) Error() string {
-	if e.QueryID == "" {
-		return e.Message
-	}
-	return fmt.Sprintf("%s (query %s)", e.Message, e.QueryID)
-}
-
-// IsTransient reports whether an error is worth another try.
-func IsTransient(err error) bool {
-	var failure *Error
-	return errors.As(err, &failure) && failure.Transient
-}
-
-// BusyError says that another run holds the lock.
-type BusyError struct{ Holder string }
-
-func (e *BusyError) Error() string { return "another run holds the lock: " + e.Holder }
 
 // Open connects to the engine at a URL.
 func Open(ctx context.Context, url string, options Options) (*Engine, error) {

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"database/sql"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/trinodb/trino-go-client/trino"
@@ -25,22 +28,29 @@ const (
 )
 
 func openServer(ctx context.Context, address Address, options Options) (*Engine, error) {
-	secret := options.Password != "" || options.Token != "" || options.Kerberos.enabled() || options.ClientCert != ""
+	secret := options.Password != "" || options.Token != "" || options.TokenFile != "" || len(options.ExtraCredentials) > 0 ||
+		options.Kerberos.enabled() || options.ClientCert != ""
 	switch {
 	case secret && address.noTLS:
 		return nil, diag.Errorf("credentials are never sent over plain HTTP; remove tls=false from the engine URL, or unset them")
 	case options.Password != "" && options.Token != "":
 		return nil, diag.Errorf("IDUNIFY_PASSWORD and IDUNIFY_TOKEN are both set; keep one")
+	case options.TokenFile != "" && options.Password+options.Token != "":
+		return nil, diag.Errorf("--token-file is given, and IDUNIFY_PASSWORD or IDUNIFY_TOKEN is set; keep one")
 	case options.MemoryLimit != "":
 		return nil, diag.Errorf("--memory-limit is for DuckDB; on a server, set a limit with --session")
 	}
 	address.TLS = address.TLS || secret || options.CAFile != ""
-	config, base, err := clientConfig(address, options)
+	token, err := newBearer(options)
+	if err != nil {
+		return nil, diag.Errorf("--token-file: %v", err)
+	}
+	config, base, err := clientConfig(address, options, token)
 	if err != nil {
 		return nil, err
 	}
 	connector, err := trino.NewConnector(config)
-	server := &server{address: address, options: options, transport: config.HTTPClient}
+	server := &server{address: address, options: options, transport: config.HTTPClient, base: base, token: token}
 	if err != nil {
 		return nil, diag.Errorf("the connection settings are not valid: %s", server.redact(err.Error()))
 	}
@@ -58,7 +68,7 @@ func openServer(ctx context.Context, address Address, options Options) (*Engine,
 }
 
 // clientConfig also returns the server's URL without the user.
-func clientConfig(address Address, options Options) (*trino.Config, string, error) {
+func clientConfig(address Address, options Options, token *bearer) (*trino.Config, string, error) {
 	location := url.URL{Scheme: "http", Host: address.hostPort()}
 	if address.TLS {
 		location.Scheme = "https"
@@ -67,29 +77,61 @@ func clientConfig(address Address, options Options) (*trino.Config, string, erro
 	if location.User = url.User(address.User); options.Password != "" {
 		location.User = url.UserPassword(address.User, options.Password)
 	}
-	files := trino.Config{ServerURI: base, SSLCertPath: options.CAFile, SSLClientCertPath: options.ClientCert}
+	files := trino.Config{ServerURI: base, SSLClientCertPath: options.ClientCert}
 	if options.ClientCert != "" {
 		files.SSLClientKeyPath = cmp.Or(options.ClientKey, options.ClientCert)
 	}
 	tlsConfig, err := files.TLSConfig()
+	if err == nil && options.CAFile != "" {
+		tlsConfig = cmp.Or(tlsConfig, &tls.Config{})
+		tlsConfig.RootCAs, err = systemRootsWith(options.CAFile)
+	}
 	if err != nil {
 		return nil, "", diag.Errorf("can't use the TLS files: %v", err)
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.TLSClientConfig, transport.MaxIdleConnsPerHost = tlsConfig, 16
-	client := &http.Client{Transport: transport}
+	client := &http.Client{Transport: coordinatorHeaders{transport, address, token, options.RoutingGroup}}
 	if address.Dialect == "presto" {
-		client.Transport = prestoProtocol{transport}
+		client.Transport = prestoProtocol{client.Transport}
 	}
 	kerberos := options.Kerberos
 	return &trino.Config{
 		ServerURI: location.String(), Source: "idunify", Catalog: address.Catalog, TimeZone: "UTC",
-		SessionProperties: options.Session, AccessToken: options.Token, HTTPClient: client,
+		SessionProperties: options.Session, HTTPClient: client,
+		ExtraCredentials: options.ExtraCredentials, ClientTags: options.ClientTags, Roles: roles(options.Role),
 		QueryTimeout: new(noQueryTimeout), RequestRetryTimeout: new(requestRetries),
 		KerberosEnabled: kerberos.enabled(), KerberosPrincipal: kerberos.Principal, KerberosRealm: kerberos.Realm,
 		KerberosKeytabPath: kerberos.Keytab, KerberosCredentialCachePath: kerberos.CredentialCache,
 		KerberosConfigPath: kerberos.Config, KerberosRemoteServiceName: kerberos.Service,
 	}, base, nil
+}
+
+// systemRootsWith keeps the system's roots, since spooled results come from an object store with a public certificate.
+func systemRootsWith(caFile string) (*x509.CertPool, error) {
+	pem, err := os.ReadFile(caFile)
+	if err != nil {
+		return nil, err
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		roots = x509.NewCertPool()
+	}
+	if !roots.AppendCertsFromPEM(pem) {
+		return nil, fmt.Errorf("%s holds no PEM certificate", caFile)
+	}
+	return roots, nil
+}
+
+func roles(role string) map[string]string {
+	catalog, name, isCatalogs := strings.Cut(role, "=")
+	switch {
+	case role == "":
+		return nil
+	case isCatalogs:
+		return map[string]string{catalog: name}
+	}
+	return map[string]string{"system": role}
 }
 
 // reach fails fast where the client would retry a wrong address for a long time. Any reply will do.

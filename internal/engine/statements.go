@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -19,6 +20,10 @@ type server struct {
 	address   Address
 	options   Options
 	transport *http.Client
+	base      string // its URL
+	token     *bearer
+	// knowsConnector says that the server or the user has named the catalog's connector.
+	knowsConnector bool
 	// sessions holds the session header of each kind of write that is tuned.
 	sessions map[Write]string
 }
@@ -45,7 +50,13 @@ func (s *server) send(statement Statement, do func(args ...any) error) (string, 
 	if statement.Tag != "" {
 		args = append(args, sql.Named("X-Trino-Source", statement.Tag))
 	}
-	if session := s.sessions[statement.Write]; session != "" {
+	session := s.sessions[statement.Write]
+	if statement.Session != nil {
+		properties := maps.Clone(statement.Session)
+		maps.Copy(properties, s.options.Session)
+		session = sessionHeader(properties)
+	}
+	if session != "" {
 		args = append(args, sql.Named("X-Trino-Session", session))
 	}
 	err := do(args...)
@@ -56,14 +67,6 @@ func (s *server) send(statement Statement, do func(args ...any) error) (string, 
 	failure := s.explain(err)
 	failure.QueryID = queryID
 	return queryID, failure
-}
-
-// transientErrors are the servers' names for a lost worker, a restart, a full queue and storage that timed out.
-var transientErrors = []string{
-	"ABANDONED_QUERY", "ABANDONED_TASK", "CLUSTER_OUT_OF_MEMORY", "GENERIC_INSUFFICIENT_RESOURCES", "HIVE_METASTORE_ERROR",
-	"NO_NODES_AVAILABLE", "PAGE_TRANSPORT_ERROR", "PAGE_TRANSPORT_TIMEOUT", "QUERY_QUEUE_FULL", "REMOTE_HOST_GONE",
-	"REMOTE_TASK_ERROR", "REMOTE_TASK_FAILED", "REMOTE_TASK_MISMATCH", "SERVER_SHUTTING_DOWN", "SERVER_STARTING_UP",
-	"TOO_MANY_REQUESTS_FAILED", "HIVE_CANNOT_OPEN_SPLIT", "ICEBERG_CANNOT_OPEN_SPLIT",
 }
 
 func (s *server) explain(err error) *Error {
@@ -77,7 +80,7 @@ func (s *server) explain(err error) *Error {
 		if strings.Contains(query.ErrorName, "TOO_MANY_STAGES") || query.ErrorName == "QUERY_TEXT_TOO_LARGE" {
 			message += " The config is near several limits at once, which is more than this engine takes."
 		}
-		return &Error{Message: s.redact(message), Transient: slices.Contains(transientErrors, query.ErrorName)}
+		return &Error{Name: query.ErrorName, Message: s.redact(message), Transient: slices.Contains(transientErrors, query.ErrorName)}
 	case !errors.As(err, &request):
 		return &Error{Message: s.redact(err.Error())}
 	case request.StatusCode == http.StatusUnauthorized:
@@ -94,6 +97,8 @@ func (s *server) wrongCredential() string {
 	switch {
 	case s.options.Password != "":
 		return "the password in IDUNIFY_PASSWORD is wrong"
+	case s.options.TokenFile != "":
+		return "the token in " + s.options.TokenFile + " is wrong or has expired"
 	case s.options.Token != "":
 		return "the token in IDUNIFY_TOKEN is wrong or has expired"
 	case s.options.Kerberos.enabled():
@@ -106,7 +111,7 @@ func (s *server) wrongCredential() string {
 
 // redact guards against a client or a gateway that repeats a secret.
 func (s *server) redact(message string) string {
-	for _, secret := range []string{s.options.Password, s.options.Token} {
+	for _, secret := range slices.Concat([]string{s.options.Password}, s.token.all(), slices.Collect(maps.Values(s.options.ExtraCredentials))) {
 		if secret != "" {
 			inURL := strings.TrimPrefix(url.UserPassword("", secret).String(), ":")
 			message = strings.NewReplacer(secret, "***", inURL, "***").Replace(message)

@@ -2,10 +2,12 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 )
 
 // tune makes writes cheaper, through the session properties that the server has and the user left alone.
@@ -56,6 +58,20 @@ func allWriters(current, own map[string]string) map[string]string {
 		}
 	}
 	return nil
+}
+
+// AllowingRetention returns the session properties under which versions that are older than some time may be removed, or nil if none is needed.
+func (e *Engine) AllowingRetention(keep time.Duration) map[string]string {
+	if keep >= 7*24*time.Hour {
+		return nil
+	}
+	properties := map[string]string{}
+	for _, name := range []string{"expire_snapshots_min_retention", "remove_orphan_files_min_retention", "vacuum_min_retention"} {
+		if _, exists := e.Session[e.Catalog+"."+name]; exists {
+			properties[e.Catalog+"."+name] = fmt.Sprintf("%.0fs", keep.Seconds())
+		}
+	}
+	return properties
 }
 
 func sessionHeader(properties map[string]string) string {

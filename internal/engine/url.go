@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/idunify/idunify/internal/diag"
 )
@@ -13,8 +14,17 @@ import (
 type Options struct {
 	Password, Token               string
 	CAFile, ClientCert, ClientKey string
-	Kerberos                      Kerberos
-	Session                       map[string]string
+	// TokenFile holds a token, and is read again for each request.
+	TokenFile string
+	// ExtraCredentials are secrets that the server passes on to its connectors.
+	ExtraCredentials map[string]string
+	// Role is NAME, or CATALOG=NAME for a catalog's own role.
+	Role, RoutingGroup string
+	ClientTags         []string
+	// ReaderPatience is how long a writer waits for the readers of a DuckDB file; 0 for the default.
+	ReaderPatience time.Duration
+	Kerberos       Kerberos
+	Session        map[string]string
 	// Connector overrides what the server says of its catalog.
 	Connector   string
 	MemoryLimit string

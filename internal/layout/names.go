@@ -29,7 +29,11 @@ const (
 	MemoryCatalog = "idunify_scratch"
 )
 
-var scratchName = regexp.MustCompile(`^idunify_tmp_(script|[0-9a-f]{12})_`)
+var (
+	scratchName = regexp.MustCompile(`^idunify_tmp_(script|[0-9a-f]{12})_`)
+	dataName    = regexp.MustCompile(`^idunify_data_(script|[0-9a-f]{12})_`)
+	ownTable    = regexp.MustCompile(`\."?idunify_(tmp|data)_(script|[0-9a-f]{12})_`)
+)
 
 // NewRunID returns a random id.
 func NewRunID() string {
@@ -38,30 +42,47 @@ func NewRunID() string {
 	return fmt.Sprintf("%x", id)
 }
 
-// Scratch names a table of one run. Hive allows 128 characters, so a long label is cut and given a digest.
-func Scratch(runID, label string) string {
+// Scratch names a table of one run.
+func Scratch(runID, label string) string { return "idunify_tmp_" + runID + "_" + shortened(label) }
+
+// Data names a table of one run that an output may be a view of.
+func Data(runID, label string) string { return "idunify_data_" + runID + "_" + shortened(label) }
+
+// shortened cuts a long label and gives it a digest, since Hive allows a name 128 characters.
+func shortened(label string) string {
 	const longest = 100
 	if len(label) > longest {
 		digest := sha256.Sum256([]byte(label))
 		label = fmt.Sprintf("%s_%x", label[:longest-13], digest[:6])
 	}
-	return "idunify_tmp_" + runID + "_" + label
+	return label
 }
 
 // StagedState names the table that holds a run's new state until it is committed.
 func StagedState(runID string) string { return Scratch(runID, "state") }
 
+// IsStagedState reports whether a table is some run's StagedState.
+func IsStagedState(table string) bool { return table == StagedState(ScratchRun(table)) }
+
 // ScratchRun returns the run that a scratch table belongs to, or "" for any other table.
-func ScratchRun(table string) string {
-	if match := scratchName.FindStringSubmatch(table); match != nil {
+func ScratchRun(table string) string { return runOf(scratchName, table) }
+
+// DataRun is the same for a table that Data named.
+func DataRun(table string) string { return runOf(dataName, table) }
+
+func runOf(pattern *regexp.Regexp, table string) string {
+	if match := pattern.FindStringSubmatch(table); match != nil {
 		return match[1]
 	}
 	return ""
 }
 
-// IsInternal reports whether a table is the state, a commit, a lock or a run's scratch table.
+// MentionsOwnTable reports whether SQL names one of a run's tables.
+func MentionsOwnTable(sql string) bool { return ownTable.MatchString(sql) }
+
+// IsInternal reports whether a table is the state, a commit, a lock, or one of a run's own.
 func IsInternal(table string) bool {
-	return table == StateTable || table == CommitTable || strings.HasPrefix(table, LockPrefix) || ScratchRun(table) != ""
+	return table == StateTable || table == CommitTable || strings.HasPrefix(table, LockPrefix) || ScratchRun(table) != "" || DataRun(table) != ""
 }
 
 // Schema is a schema. Without a catalog it is in the session's.

@@ -5,11 +5,13 @@ package planner
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/source"
 	"github.com/idunify/idunify/internal/stage"
 )
@@ -25,6 +27,8 @@ type Input struct {
 	// Sources is nil if the column types are not known.
 	Sources     source.Tables
 	Incremental bool
+	// ReadsCopies makes the plan read the tables that a script left behind the views, in place of the outputs.
+	ReadsCopies bool
 	Options
 }
 
@@ -38,6 +42,9 @@ type Options struct {
 	// Loops is how many passes a script makes for each id, by name. One that is not in it gets the config's.
 	Loops    map[string]int
 	Location string
+	Publish  publish.Form
+	// KeepSnapshots is how long a table's old versions stay.
+	KeepSnapshots time.Duration
 }
 
 // SameLoops gives every id the same number of passes, or with 0 the config's.
@@ -58,10 +65,13 @@ type planner struct {
 
 // New plans a run.
 func New(input Input) *plan.Plan {
+	if input.Publish == publish.Views {
+		input.Target.Can.PatchInPlace = false
+	}
 	p := &planner{Input: input, ids: map[*config.ID]stage.IDs{}, fresh: map[*config.Table]stage.Rows{}}
 	p.builder = stage.NewBuilder(stage.Settings{
 		Config: input.Config, Target: input.Target, Schema: input.Schema, Sources: input.Sources,
-		Incremental: input.Incremental, AppendOnly: input.AppendOnly, Classic: input.Classic, KeepDebugTables: input.KeepDebugTables,
+		ReadsCopies: input.ReadsCopies, Incremental: input.Incremental, AppendOnly: input.AppendOnly, Classic: input.Classic, KeepDebugTables: input.KeepDebugTables,
 	})
 	stage.LongLists(p.builder)
 	stage.Marks(p.builder)

@@ -7,6 +7,16 @@ import (
 	"github.com/idunify/idunify/templates"
 )
 
+// Form is what an output is: the values of --publish.
+type Form string
+
+// The forms.
+const (
+	Auto   Form = "" // views where a table can be neither replaced nor renamed, and else tables
+	Tables Form = "tables"
+	Views  Form = "views"
+)
+
 // Kind is what a move does to an output.
 type Kind string
 
@@ -15,6 +25,10 @@ const (
 	Replace Kind = "replace"
 	Append  Kind = "append"
 	Drop    Kind = "drop"
+	// View makes the output a view of the staged table, which stays.
+	View Kind = "view"
+	// ViewOfCopy is a script's View. A script's tables have the same names each night, so it can't keep the staged one.
+	ViewOfCopy Kind = "view of copy"
 )
 
 // Move brings one staged table into an output, or drops an output.
@@ -25,6 +39,19 @@ type Move struct {
 	Buckets      int
 	// Columns name those that an Append fills. Without them, the two tables have the same columns.
 	Columns []string
+	// Present is the form that the output has before the move. Auto stands for the move's own form, or none.
+	Present Form
+}
+
+// Backing names the table that the output is a view of once the move is made, or is "".
+func (m Move) Backing() string {
+	switch m.Kind {
+	case View:
+		return m.Staged
+	case ViewOfCopy:
+		return layout.Data(layout.ScriptRunID, m.Name)
+	}
+	return ""
 }
 
 // StateMove puts a state in place.
@@ -43,17 +70,36 @@ type Publisher struct {
 func (p Publisher) Statements(move Move) []string {
 	switch {
 	case move.Kind == Drop:
-		return []string{p.Drop(move.Name)}
+		return []string{p.dropOutput(move)}
 	case move.Kind == Append:
 		return p.byAppending(move)
-	case p.Can.ReplaceTable && move.Name != layout.StateTable:
+	case move.Backing() != "":
+		return p.byView(move)
+	case p.Can.ReplaceTable && move.Name != layout.StateTable && move.Present != Views:
 		return p.byReplacing(move)
+	case p.Can.RenameTable:
+		return p.byRenaming(move)
 	}
-	return p.byRenaming(move)
+	return p.byCopying(move)
+}
+
+// Commit makes a staged state count, in its first statement. That has one winner among any number of tries.
+func (p Publisher) Commit(stagedState string) []string {
+	if p.Can.RenameTable {
+		return []string{p.Rename(stagedState, layout.CommitTable)}
+	}
+	return append(p.Create(p.copyOf(Move{Name: layout.CommitTable, Staged: stagedState})), p.Drop(stagedState))
 }
 
 // Drop drops a table of the schema, if it exists.
 func (p Publisher) Drop(name string) string { return p.SQL.Render("drop", p.Schema.Table(name)) }
+
+func (p Publisher) dropOutput(move Move) string {
+	if move.Present == Views {
+		return p.SQL.Render("drop view", p.Schema.Table(move.Name))
+	}
+	return p.Drop(move.Name)
+}
 
 // Create makes a table of the schema that may be published.
 func (p Publisher) Create(table layout.NewTable) []string {

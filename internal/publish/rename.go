@@ -2,7 +2,7 @@ package publish
 
 // byRenaming writes nothing twice, but outside a transaction the output is missing between its two statements.
 func (p Publisher) byRenaming(move Move) []string {
-	return []string{p.Drop(move.Name), p.Rename(move.Staged, move.Name)}
+	return []string{p.dropOutput(move), p.Rename(move.Staged, move.Name)}
 }
 
 // Rename renames a table of the schema.

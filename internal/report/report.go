@@ -37,8 +37,8 @@ type Page struct {
 
 // Read gathers a report. With redact, the page never holds a key value or an id.
 func Read(ctx context.Context, e *engine.Engine, schema layout.Schema, u *config.Unification, redact bool) (*Page, error) {
-	output := store.Store{Engine: e, Schema: schema}
-	listing, err := output.List(ctx, nil)
+	output := store.New(e, schema)
+	listing, err := output.List(ctx)
 	if err != nil {
 		return nil, err
 	}

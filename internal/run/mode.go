@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -37,8 +38,8 @@ func (r *runner) foresee(ctx context.Context) (mode, error) {
 	}
 	tables := maps.Clone(r.tables)
 	for _, move := range r.previous.Moves {
-		if move.Kind == publish.Replace {
-			tables[move.Name] = layout.Comment
+		if move.Kind != publish.Drop {
+			tables[move.Name] = engine.Listed{Comment: layout.Comment}
 		}
 	}
 	return r.modeByState(tables.Has), nil
@@ -57,7 +58,7 @@ func (r *runner) chooseMode(ctx context.Context) (mode, error) {
 		if !wasAppended {
 			continue
 		}
-		rows, err := engine.Value[int64](ctx, r.engine, r.store.Statement(plan.PrepareTask, r.engine.SQL.Render("count", r.store.Schema.Table(name))))
+		rows, err := r.store.Count(ctx, plan.PrepareTask, name)
 		if err != nil {
 			return mode{}, err
 		}
@@ -125,10 +126,19 @@ func (r *runner) reasonToRunInFull() string {
 	case r.FullRefreshDays > 0 && age >= r.FullRefreshDays:
 		return fmt.Sprintf("the last full run was %d days ago (--full-refresh-days is %d)", age, r.FullRefreshDays)
 	}
+	if slices.ContainsFunc(r.config.Outputs(), r.changesForm) {
+		return "the outputs change between tables and views"
+	}
 	for _, table := range r.config.Tables {
 		if r.previous.Sources[table.Number].ColumnsDigest != r.sources.Tables.Of(table).Digest() {
 			return fmt.Sprintf("the columns of table %s changed", table.Alias)
 		}
 	}
 	return ""
+}
+
+// changesForm reports whether an output is a table and will be a view, or the reverse. Until the catalog is tried, only --publish tells.
+func (r *runner) changesForm(output string) bool {
+	present, wanted := r.tables.FormOf(output), cmp.Or(r.form, r.Publish)
+	return present != publish.Auto && wanted != publish.Auto && present != wanted
 }

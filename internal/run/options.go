@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/idunify/idunify/internal/planner"
+	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/sqlfiles"
 )
 
@@ -39,7 +40,7 @@ type Options struct {
 // Defaults returns the documented defaults.
 func Defaults() Options {
 	return Options{
-		Options:         planner.Options{Buckets: planner.DefaultBuckets},
+		Options:         planner.Options{Buckets: planner.DefaultBuckets, KeepSnapshots: publish.DefaultKeepSnapshots},
 		FullRefreshDays: 3, MaxLoops: 100, Retries: 3, RetryPause: 5 * time.Second, LockTimeout: 15 * time.Minute,
 	}
 }

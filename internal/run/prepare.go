@@ -81,8 +81,8 @@ func (r *runner) recoverDeadRuns(ctx context.Context, dead *deadRuns, relist boo
 			return err
 		}
 	}
-	return r.store.DropScratch(ctx, r.tables, func(run string) bool {
-		dead.ids = append(dead.ids, run)
-		return true
-	})
+	for name := range r.tables {
+		dead.ids = append(dead.ids, layout.ScratchRun(name))
+	}
+	return r.store.DropTables(ctx, r.tables, r.tables.Where(r.isOfDeadRun))
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 
+	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/publish"
+	"github.com/idunify/idunify/internal/store"
 )
-
-const publishTask = "publish"
 
 // publish records the state, commits it, and moves the tables into place.
 func (w *walk) publish(ctx context.Context) error {
@@ -18,11 +18,11 @@ func (w *walk) publish(ctx context.Context) error {
 		return err
 	}
 	staged := layout.StagedState(w.id)
-	commit := []string{w.binder.Rename(staged, layout.CommitTable)}
-	if w.engine.Target.Can.Transactions {
+	commit := w.binder.Commit(staged)
+	if w.store.Can.Transactions {
 		commit = w.binder.Transaction(staged, w.patches(), moves)
 	}
-	return w.timed(publishTask, func() (string, error) { return "", w.commitAndMove(ctx, commit, moves) })
+	return w.timed(store.PublishTask, func() (string, error) { return "", w.commitAndMove(ctx, commit, moves) })
 }
 
 func (w *walk) patches() []string {
@@ -42,29 +42,31 @@ func (r *runner) commitAndMove(ctx context.Context, commit []string, moves []pub
 	}
 	// Stopping now would only leave the rest to the next run, with tables of two runs side by side until then.
 	ctx = context.WithoutCancel(ctx)
-	wasSent, isCommitted := false, false
-	err := r.retry(ctx, publishTask, func() error {
+	isCommitted := false
+	err := r.retry(ctx, store.PublishTask, func() error {
 		listing, err := r.lock.Verify(ctx)
 		if err != nil {
 			return err
 		}
 		switch {
+		case isCommitted:
 		case listing.Has(layout.StagedState(r.id)):
-			wasSent = true
+			r.hasSentCommit = true
 			if err := r.commit(ctx, commit); err != nil {
 				return err
 			}
-			listing[layout.CommitTable] = layout.Comment
-		case !wasSent:
+			listing[layout.CommitTable] = engine.Listed{}
+		case !r.hasSentCommit:
 			return errors.New("this run's scratch tables were dropped by someone else")
 		}
 		isCommitted = true
-		if r.engine.Target.Can.Transactions {
+		if r.store.Can.Transactions {
 			return nil
 		}
 		return r.store.FinishCommit(ctx, listing, moves)
 	})
 	r.summary.Published = err == nil
+	r.isCommitInDoubt = r.hasSentCommit && !isCommitted && !r.store.Can.RenameTable
 	if err != nil && isCommitted {
 		return because(ErrUnfinished, "%w\nThe run is committed, but not all of its tables are in place; the next run starts by finishing that", err)
 	}
@@ -73,11 +75,16 @@ func (r *runner) commitAndMove(ctx context.Context, commit []string, moves []pub
 
 // commit sends the commit. One that was sent twice fails the second time, so after a failure the state decides.
 func (r *runner) commit(ctx context.Context, commit []string) error {
-	failure := r.engine.Exec(ctx, r.store.Statement(publishTask, commit...))
+	var failure error
+	if r.store.Can.Transactions {
+		failure = r.engine.Exec(ctx, r.store.Statement(store.PublishTask, commit...))
+	} else {
+		failure = r.store.Exec(ctx, store.PublishTask, commit...)
+	}
 	if failure == nil {
 		return nil
 	}
-	listing, err := r.store.List(ctx, nil)
+	listing, err := r.store.List(ctx)
 	if err != nil {
 		return failure
 	}

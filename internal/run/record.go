@@ -33,6 +33,9 @@ func (w *walk) recordState(ctx context.Context) ([]publish.Move, error) {
 	if err := w.readyHistories(ctx); err != nil {
 		return nil, err
 	}
+	if err := w.readyAppends(ctx); err != nil {
+		return nil, err
+	}
 	var moves []publish.Move
 	for _, table := range w.staged {
 		moves = append(moves, table.move)
@@ -51,7 +54,14 @@ func (w *walk) recordState(ctx context.Context) ([]publish.Move, error) {
 		}
 	}
 	slices.SortFunc(moves, func(a, b publish.Move) int { return cmp.Compare(a.Name, b.Name) })
-	record.Moves, record.Run.Seconds = moves, seconds(time.Since(w.started))
+	for i, move := range moves {
+		moves[i].Present = w.tables.FormOf(move.Name)
+	}
+	if w.previous.IsWhole() {
+		w.backing = w.previous.Backing
+	}
+	w.backing = state.BackingAfter(w.backing, moves)
+	record.Moves, record.Backing, record.Run.Seconds = moves, w.backing, seconds(time.Since(w.started))
 	var steps []dueStep
 	for _, step := range record.Steps(query.NewScope(w.engine.SQL), w.binder.Publisher, w.plan) {
 		steps = append(steps, dueStep{Step: step})
@@ -69,7 +79,7 @@ func (w *walk) readyHistories(ctx context.Context) error {
 		case !table.output.IsHistory():
 			others = append(others, table)
 		case !w.tables.Has(table.output.Name):
-			table.move.Kind = publish.Replace
+			table.move.Kind = w.binder.Publishes
 			others = append(others, table)
 		case !w.addsNoChanges(table.output.Name):
 			histories, names = append(histories, table), append(names, table.output.Name)
@@ -105,14 +115,43 @@ func (w *walk) extendHistory(ctx context.Context, rows stagedTable, publishedCol
 	if w.isRedo && rows.output.OncePerClock {
 		history.ReplacesRowsAt = w.parameters[plan.Parameter{Kind: plan.Clock}]
 	}
-	if w.engine.Target.Can.Transactions && history.ReplacesRowsAt == "" && slices.Equal(publishedColumns, rows.output.ColumnNames()) {
+	staysTable := w.form == publish.Tables && w.tables.FormOf(rows.output.Name) == publish.Tables
+	if w.store.Can.Transactions && staysTable && history.ReplacesRowsAt == "" && slices.Equal(publishedColumns, rows.output.ColumnNames()) {
 		w.stage(rows)
 		return nil
 	}
-	task := "publish." + rows.output.Name
+	return w.stageWhole(ctx, rows.output.Name, w.binder.WholeHistory(history))
+}
+
+// readyAppends has each append stand as a copy of its table with the rows added, where rows can't be inserted.
+func (w *walk) readyAppends(ctx context.Context) error {
+	isAppend := func(table stagedTable) bool { return table.move.Kind == publish.Append }
+	if !slices.ContainsFunc(w.staged, isAppend) {
+		return nil
+	}
+	canAppend, err := w.canAppend(ctx)
+	if err != nil || canAppend {
+		return asTaskError(state.Task, err)
+	}
+	all := w.staged
+	w.staged = slices.DeleteFunc(slices.Clone(all), isAppend)
+	for _, table := range all {
+		if !isAppend(table) {
+			continue
+		}
+		if err := w.stageWhole(ctx, table.output.Name, w.binder.WithRowsAdded(table.move)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stageWhole builds the table that replaces an output to which this run only adds rows.
+func (w *walk) stageWhole(ctx context.Context, output, sql string) error {
+	task := "publish." + output
 	step := plan.Step{
-		Kind: plan.Replace, Purpose: "The earlier rows of " + rows.output.Name + ", and this run's.", SQL: plan.SQL(w.binder.WholeHistory(history)),
-		Table: plan.Table{Label: "whole_" + rows.output.Name, Staged: true}, Output: plan.Output{Name: rows.output.Name},
+		Kind: plan.Replace, Purpose: "The earlier rows of " + output + ", and this run's.", SQL: plan.SQL(sql),
+		Table: plan.Table{Label: "whole_" + output, Staged: true}, Output: plan.Output{Name: output},
 	}
 	return asTaskError(task, w.build(ctx, task, w.binder, dueStep{step, true}, nil))
 }

@@ -16,7 +16,7 @@ func (r *runner) retry(ctx context.Context, task string, attempt func() error) e
 	hasFailed := false
 	once := func() error {
 		if hasFailed && r.lock != nil {
-			if err := r.endQueries(ctx, task); err != nil {
+			if err := r.store.EndQueries(ctx, task); err != nil {
 				return err
 			}
 		}
@@ -33,12 +33,6 @@ func (r *runner) retry(ctx context.Context, task string, attempt func() error) e
 		backoff.WithNotify(func(err error, wait time.Duration) {
 			r.warn("task %s failed and is tried again in %v: %v", task, wait.Round(time.Second), err)
 		}))
-	return err
-}
-
-// endQueries ends what is still running of one of this run's tasks, or with "" of all of them.
-func (r *runner) endQueries(ctx context.Context, task string) error {
-	_, err := r.engine.EndQueries(ctx, r.store.Tag(task), func(tag string) bool { return task != "" && tag != r.store.Tag(task) })
 	return err
 }
 

@@ -4,7 +4,6 @@ package run
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -17,14 +16,9 @@ import (
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/planner"
+	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/state"
 	"github.com/idunify/idunify/internal/store"
-)
-
-const (
-	cleanUpTask = "clean_up"
-	// cleanUpTime bounds what a run does after it has failed or was cancelled.
-	cleanUpTime = 2 * time.Minute
 )
 
 type runner struct {
@@ -42,6 +36,10 @@ type runner struct {
 	previous *state.State
 	// isRedo says that the last run had this run's clock and did not end cleanly, so this one stands in for it.
 	isRedo bool
+	// form is what this run's outputs are, and backing the table behind each view once it is published.
+	form                           publish.Form
+	backing                        map[string]string
+	hasSentCommit, isCommitInDoubt bool
 
 	summaryMutex sync.Mutex
 	summary      *Summary
@@ -61,7 +59,7 @@ func newRunner(e *engine.Engine, u *config.Unification, options Options) *runner
 	}
 	options.Data = cmp.Or(options.Data, filepath.Dir(u.Path))
 	r := &runner{
-		Options: options, config: u, engine: e, store: store.Store{Engine: e, Schema: OutputSchema(e, u, options.Schema)},
+		Options: options, config: u, engine: e, store: store.New(e, OutputSchema(e, u, options.Schema)),
 		id: layout.NewRunID(), started: time.Now(), summary: NewSummary(),
 	}
 	r.summary.RunID, r.summary.Schema = r.id, r.store.Schema.Name
@@ -87,7 +85,7 @@ func (r *runner) run(ctx context.Context) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	var heartbeat sync.WaitGroup
 	heartbeat.Go(func() {
-		if err := r.lock.Heartbeat(ctx, r.LockTimeout); err != nil {
+		if err := r.lock.Heartbeat(ctx, r.LockTimeout, r.warnOfHeartbeat); err != nil {
 			stop(err)
 		}
 	})
@@ -128,14 +126,19 @@ func (r *runner) findSources(ctx context.Context) (err error) {
 }
 
 func (r *runner) takeLock(ctx context.Context) error {
-	if len(r.tables) == 0 {
-		err := r.retry(ctx, plan.PrepareTask, func() error { return r.engine.CreateSchema(ctx, r.store.Schema, r.Location) })
-		if err != nil {
-			return fmt.Errorf("creating schema %s: %w", r.store.Schema.Name, err)
-		}
-	}
+	isNew := false
 	return r.retry(ctx, plan.PrepareTask, func() error {
+		if len(r.tables) == 0 {
+			created, err := r.engine.CreateSchema(ctx, r.store.Schema, r.Location)
+			if err != nil {
+				return err
+			}
+			isNew = isNew || created
+		}
 		lock, underLock, err := r.store.Acquire(ctx, r.tables, r.id, r.LockTimeout)
+		if engine.IsRefusal(err) {
+			return r.engine.ExplainFailedCreate(ctx, r.store.Schema, isNew, err)
+		}
 		if err != nil {
 			return err
 		}
@@ -146,6 +149,9 @@ func (r *runner) takeLock(ctx context.Context) error {
 }
 
 func (r *runner) runUnderLock(ctx context.Context) error {
+	if err := r.findAbilities(ctx); err != nil {
+		return asTaskError(plan.PrepareTask, err)
+	}
 	mode, err := r.prepare(ctx)
 	if err != nil {
 		return err
@@ -157,35 +163,19 @@ func (r *runner) runUnderLock(ctx context.Context) error {
 	if err := w.finish(ctx); err != nil || r.DryRun {
 		return err
 	}
-	return w.publish(ctx)
+	if err := w.publish(ctx); err != nil {
+		return err
+	}
+	r.expireSnapshots(ctx, !w.plan.Incremental)
+	return nil
+}
+
+func (r *runner) warnOfHeartbeat(failure error) {
+	r.warn("the lock's heartbeat failed; if that lasts for --lock-timeout, another run may take over: %v", failure)
 }
 
 func (r *runner) plannerInput(incremental bool) planner.Input {
 	return planner.Input{
 		Config: r.config, Target: r.engine.Target, Schema: r.store.Schema, Sources: r.sources.Tables, Incremental: incremental, Options: r.Options.Options,
-	}
-}
-
-// cleanUp leaves a committed run's staged tables for the next run to publish, and drops all else of this run.
-func (r *runner) cleanUp(ctx context.Context, failed bool) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTime)
-	defer cancel()
-	err := r.retry(ctx, cleanUpTask, func() error {
-		if failed {
-			if err := r.endQueries(ctx, ""); err != nil {
-				return err
-			}
-		}
-		listing, err := r.store.List(ctx, nil)
-		if err != nil || listing.Has(layout.CommitTable) {
-			return err
-		}
-		return r.store.DropScratch(ctx, listing, func(run string) bool { return run == r.id })
-	})
-	if err != nil {
-		r.warn("scratch tables were left for the next run to drop: %v", err)
-	}
-	if err := r.retry(ctx, cleanUpTask, func() error { return r.lock.Release(ctx) }); err != nil {
-		r.warn("the lock was not released; the next run takes it over, or use `idunify unlock`: %v", err)
 	}
 }

@@ -3,24 +3,35 @@ package run
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/store"
 )
 
-// readSchema lists the output schema, and reads its state.
-func (r *runner) readSchema(ctx context.Context) error {
-	tables, err := r.store.List(ctx, func(table string) bool { return !layout.IsInternal(table) })
+// readSchema lists the output schema, reads its state, and learns which tables are idunify's.
+func (r *runner) readSchema(ctx context.Context) (err error) {
+	r.tables, err = r.store.List(ctx)
 	if err != nil {
 		return err
 	}
-	r.tables = tables
-	return r.readState(ctx)
+	if err := r.readState(ctx); err != nil {
+		return err
+	}
+	outputs := r.config.Outputs()
+	needed := func(name string) bool {
+		return store.IsLock(name) || slices.Contains(outputs, name) || r.idOfSideTable(name) != nil
+	}
+	// Only format 2 lists the outputs of earlier configs.
+	mayBeOurs := func(name string) bool {
+		isListed := r.previous.IsWhole() && (r.previous.Format == 1 || slices.Contains(r.previous.Outputs, name))
+		return isListed && !layout.IsInternal(name)
+	}
+	return r.store.ReadComments(ctx, r.tables, needed, mayBeOurs)
 }
 
 func (r *runner) readState(ctx context.Context) (err error) {
@@ -31,28 +42,24 @@ func (r *runner) readState(ctx context.Context) (err error) {
 	return err
 }
 
-// noteTables takes a later listing. Where comments cost a query each, it has few, so the earlier ones are kept.
+// noteTables takes a later listing, and keeps the comments that were read before.
 func (r *runner) noteTables(later store.Listing) {
-	for name, comment := range r.tables {
-		if later.Has(name) && later[name] == "" {
-			later[name] = comment
+	for name, earlier := range r.tables {
+		if later.Has(name) && !store.IsLock(name) {
+			later[name] = engine.Listed{IsView: later[name].IsView, Comment: earlier.Comment}
 		}
 	}
 	r.tables = later
 }
 
-func (r *runner) tablesWhere(chosen func(name string) bool) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.tables)), func(name string) bool { return !chosen(name) })
-}
-
 func (r *runner) isOurs(table string) bool {
-	return r.tables[table] == layout.Comment && !layout.IsInternal(table)
+	return r.tables[table].Comment == layout.Comment && !layout.IsInternal(table)
 }
 
 // refuseStrangers fails if the run would replace a table that idunify did not create.
 func (r *runner) refuseStrangers() error {
 	outputs := r.config.Outputs()
-	strangers := r.tablesWhere(func(name string) bool {
+	strangers := r.tables.Where(func(name string) bool {
 		return !r.isOurs(name) && (slices.Contains(outputs, name) || r.KeepDebugTables && r.idOfSideTable(name) != nil)
 	})
 	// While another run publishes, a table may vanish as it is listed, and then shows no comment.
@@ -76,7 +83,7 @@ func (r *runner) idOfSideTable(table string) *config.ID {
 // otherOutputs are the tables that idunify made, and that are not among the config's outputs.
 func (r *runner) otherOutputs() []string {
 	outputs := r.config.Outputs()
-	return r.tablesWhere(func(name string) bool { return r.isOurs(name) && !slices.Contains(outputs, name) })
+	return r.tables.Where(func(name string) bool { return r.isOurs(name) && !slices.Contains(outputs, name) })
 }
 
 // warnOfOrphans names the outputs of earlier configs, which no run keeps up to date.

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/store"
 )
 
 // scratchTables knows which of a run's unpublished tables no step will read again.
@@ -55,7 +56,7 @@ func (s *scratchTables) takeUnneeded(ended []int) []string {
 // dropAll frees the names of all the walk's tables. No task may be running.
 func (w *walk) dropAll(ctx context.Context) error {
 	for _, drop := range w.scratch.drops {
-		if err := w.retry(ctx, cleanUpTask, func() error { return w.engine.Exec(ctx, w.store.Statement(cleanUpTask, drop)) }); err != nil {
+		if err := w.retry(ctx, store.CleanUpTask, func() error { return w.engine.Exec(ctx, w.store.Statement(store.CleanUpTask, drop)) }); err != nil {
 			return err
 		}
 	}
@@ -65,6 +66,6 @@ func (w *walk) dropAll(ctx context.Context) error {
 // drop needs no retries of its own: what it leaves is dropped when the run cleans up.
 func (w *walk) drop(ctx context.Context, drops []string) {
 	for _, drop := range drops {
-		_ = w.engine.Exec(ctx, w.store.Statement(cleanUpTask, drop))
+		_ = w.engine.Exec(ctx, w.store.Statement(store.CleanUpTask, drop))
 	}
 }

@@ -97,7 +97,12 @@ func (w *walk) build(ctx context.Context, task string, binder bind.Binder, step 
 			}
 		}
 		mayExist = true
-		return w.engine.Exec(ctx, statement)
+		err := w.engine.Exec(ctx, statement)
+		if engine.IsNameTaken(err) {
+			// No other run uses this name, so the statement has reached the server twice.
+			return &engine.Error{Message: err.Error(), Transient: true}
+		}
+		return err
 	})
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/planner"
+	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/state"
 )
 
@@ -44,8 +45,11 @@ func (r *runner) newWalk(incremental bool) *walk {
 	w := &walk{runner: r, plan: p, tasks: plan.Tasks(p.Steps), scratch: newScratchTables(p), facts: plan.Facts{}}
 	w.parameters = map[plan.Parameter]string{{Kind: plan.Clock}: r.engine.SQL.Render("bigint", r.Now.Unix())}
 	w.binder = bind.Binder{
-		Publisher: r.store.Publisher(), RunID: r.id, Buckets: r.Buckets,
+		Publisher: r.store.Publisher(), RunID: r.id, Buckets: r.Buckets, Publishes: publish.Replace,
 		Parameters: func(parameter plan.Parameter) string { return w.parameters[parameter] },
+	}
+	if r.form == publish.Views {
+		w.binder.Publishes = publish.View
 	}
 	known := plan.Facts{}
 	for _, id := range r.config.IDs {

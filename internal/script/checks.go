@@ -6,6 +6,7 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/query"
 )
 
@@ -17,12 +18,13 @@ func (w *writer) assert(purpose string, problems ...string) {
 
 // schemaCheck is the data of the checks on the output schema.
 type schemaCheck struct {
-	Schema                    layout.Schema
-	Tables, ColumnDigests     query.Relation
-	State, Commit, Comment    string
-	Replaced, Needed, Digests []string
-	Format                    int
-	ByComment, AppendOnly     bool
+	Schema                         layout.Schema
+	Tables, ColumnDigests          query.Relation
+	State, Commit, Comment         string
+	Replaced, Needed, Digests      []string
+	Format                         int
+	CopyPrefix                     string
+	ByComment, AppendOnly, AsViews bool
 }
 
 func (w *writer) schemaCheck() schemaCheck {
@@ -30,7 +32,7 @@ func (w *writer) schemaCheck() schemaCheck {
 		Schema: w.Schema, Tables: w.sql.Define("existing", "", w.sql.Render("tables of schema", w.Schema)),
 		State: w.Schema.Table(layout.StateTable), Commit: layout.CommitTable, Comment: layout.Comment,
 		Replaced: w.replacedNames(), Needed: w.neededNames(), Digests: []string{w.Config.IDsDigest(), w.Config.WholeDigest()},
-		Format: layout.Format, ByComment: w.Target.Can.ListComments, AppendOnly: w.AppendOnly,
+		Format: layout.Format, ByComment: w.binder.Can.ListComments, AsViews: w.Publish == publish.Views, CopyPrefix: layout.Data(layout.ScriptRunID, ""), AppendOnly: w.AppendOnly,
 	}
 }
 
@@ -66,7 +68,10 @@ func (w *writer) prepare() {
 
 	check := w.schemaCheck()
 	problem := func(name string) string { return w.sql.Render("problem: "+name, check) }
-	var first, second []string
+	first, second := []string{problem("another form")}, []string{}
+	if w.ReadsCopies {
+		second = append(second, problem("views of a run"))
+	}
 	if !w.Target.Can.Transactions {
 		first = append(first, problem("a commit"))
 	}
@@ -79,9 +84,7 @@ func (w *writer) prepare() {
 	} else {
 		second = append(second, problem("strangers"))
 	}
-	if first != nil {
-		w.assert("The output schema must be fit to be written.", first...)
-	}
+	w.assert("The output schema must be fit to be written.", first...)
 	w.checkSourceColumns()
 	if w.Incremental {
 		check.ColumnDigests = w.columnDigests()
@@ -89,7 +92,7 @@ func (w *writer) prepare() {
 		w.assert("The last run must have been a whole one, of this config and these source columns.",
 			append(second, problem("no baseline"), problem("changed columns"))...)
 		w.writePreviousMarks()
-	} else if !check.ByComment {
+	} else if len(second) > 0 {
 		w.ensureState(second...)
 	}
 }

@@ -64,10 +64,21 @@ func Compile(input Input) (Script, error) {
 		return Script{}, err
 	}
 	set := templates.For(input.Target)
+	can := input.Target.Can
+	if input.Publish != publish.Auto && !can.Transactions {
+		// A script can't try the catalog, so it does without all that a lakehouse may lack.
+		can.RenameTable, can.ListComments = false, false
+	}
+	// Nothing creates a view only if it is missing, so a script that may be the first reads tables of its own.
+	input.ReadsCopies = input.Publish == publish.Views && !input.Incremental
 	w := &writer{Input: input, plan: planner.New(input.Input), sql: query.NewScope(set)}
 	w.binder = bind.Binder{
-		Publisher: publish.Publisher{Schema: input.Schema, Can: input.Target.Can, SQL: set},
+		Publisher: publish.Publisher{Schema: input.Schema, Can: can, SQL: set},
 		RunID:     layout.ScriptRunID, Buckets: cmp.Or(input.Buckets, planner.DefaultBuckets), Parameters: w.readParameter,
+		Publishes: publish.Replace,
+	}
+	if input.Publish == publish.Views {
+		w.binder.Publishes = publish.ViewOfCopy
 	}
 	w.begin(plan.PrepareTask, nil)
 	w.prepare()
@@ -82,6 +93,9 @@ func check(input Input) error {
 		if passes < 0 || passes > maxLoops || input.Buckets < 0 {
 			return diag.Errorf("a script takes 1 to %d loops, and 1 or more buckets", maxLoops)
 		}
+	}
+	if !slices.Contains([]publish.Form{publish.Auto, publish.Tables, publish.Views}, input.Publish) {
+		return diag.Errorf("outputs are published as tables or as views, not as %q", input.Publish)
 	}
 	if reason := planner.NeverIncremental(input.Config); reason != "" && input.Incremental {
 		return diag.Errorf("this config has no incremental script: %s", reason)

@@ -101,6 +101,10 @@ func (c *checker) enriched(table *config.Table) {
 		}
 	}
 	for _, column := range c.tables[table].Columns {
+		if !c.target.StoresName(column.Name) {
+			c.problems.Add(table.At, "read the table through a view that renames or leaves out the column, or write to an Iceberg catalog",
+				"%s can't store a column named %q, which %s would have", c.target.Connector, column.Name, table.Enriched())
+		}
 		if stored := c.target.StoredType(string(column.Type)); stored != string(column.Type) {
 			c.warnings.Add(table.At, "", "column %q is %s, which %s can't store, so it is %s in %s",
 				column.Name, column.Type, c.target.Connector, stored, table.Enriched())

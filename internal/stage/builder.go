@@ -21,6 +21,8 @@ type Settings struct {
 	Target  dialect.Target
 	Schema  layout.Schema
 	Sources source.Tables // nil if the column types are not known
+	// ReadsCopies reads the tables that a script left behind the views, in place of the outputs.
+	ReadsCopies bool
 	// Incremental plans the run that builds on the last one.
 	Incremental bool
 	// AppendOnly makes an incremental run look for no late rows, and leave earlier enriched rows as they are.
@@ -52,6 +54,9 @@ var clock = plan.Parameter{Kind: plan.Clock}
 
 // published is an output as the last run left it.
 func (b *Builder) published(output string) query.Relation {
+	if b.ReadsCopies {
+		output = layout.Data(layout.ScriptRunID, output)
+	}
 	return query.Relation(b.Schema.Table(output))
 }
 

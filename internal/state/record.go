@@ -3,6 +3,7 @@ package state
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/idunify/idunify/internal/config"
@@ -34,9 +35,24 @@ type Record struct {
 	HasPrevious bool
 	// OtherOutputs are the tables that idunify made and this config doesn't.
 	OtherOutputs []string
-	// CarriesOutputs adds those that the previous state lists.
+	// CarriesOutputs adds those that the previous state lists, with the tables behind them.
 	CarriesOutputs bool
 	Moves          []publish.Move
+	// Backing holds the table behind each output that is a view.
+	Backing map[string]string
+}
+
+// BackingAfter returns the table behind each view once some moves are made.
+func BackingAfter(before map[string]string, moves []publish.Move) map[string]string {
+	after := map[string]string{}
+	maps.Copy(after, before)
+	for _, move := range moves {
+		delete(after, move.Name)
+		if move.Backing() != "" {
+			after[move.Name] = move.Backing()
+		}
+	}
+	return after
 }
 
 // StagedTable is what the last of Record.Steps builds.
@@ -106,6 +122,9 @@ func (r Record) facts(listsMoves bool) []Row {
 	}
 	for _, name := range r.outputs() {
 		rows = append(rows, Row{Kind: outputRow, Name: name})
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Backing)) {
+		rows = append(rows, Row{Kind: backingRow, Name: name, Detail: r.Backing[name]})
 	}
 	for _, move := range r.Moves {
 		if listsMoves {

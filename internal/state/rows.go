@@ -23,6 +23,7 @@ const (
 	masterRow     = "master"
 	idRow         = "id"
 	outputRow     = "output"
+	backingRow    = "backing"
 	rowsBeforeRow = "rows before"
 	rowsAddedRow  = "rows added"
 	rowsAfterRow  = "rows after" // format 1 has this sum of the two, and ReadQuery gives it alone
@@ -90,7 +91,7 @@ func MissingColumn(columns []sqltype.Column) string {
 
 // Decode makes the state of its rows. It returns nil for a table without rows, which a script makes before the first run.
 func Decode(rows []Row) *State {
-	s := &State{Sources: map[int]Source{}, Masters: map[string]string{}, RowsAfter: map[string]int64{}}
+	s := &State{Sources: map[int]Source{}, Masters: map[string]string{}, RowsAfter: map[string]int64{}, Backing: map[string]string{}}
 	baselines := 0
 	for _, row := range rows {
 		switch row.Kind {
@@ -131,11 +132,15 @@ func (s *State) add(row Row) {
 		s.Sources[row.Table] = Source{s.Sources[row.Table].ColumnsDigest, row.Detail}
 	case masterRow:
 		s.Masters[row.Name] = row.Detail
+	case outputRow:
+		s.Outputs = append(s.Outputs, row.Name)
+	case backingRow:
+		s.Backing[row.Name] = row.Detail
 	case idRow:
 		s.IDs = append(s.IDs, row.Name)
 	case rowsBeforeRow, rowsAddedRow, rowsAfterRow:
 		s.RowsAfter[row.Name] += row.Amount
-	case string(publish.Replace), string(publish.Append), string(publish.Drop):
+	case string(publish.Replace), string(publish.Append), string(publish.Drop), string(publish.View), string(publish.ViewOfCopy):
 		staged, bucketColumn, _ := strings.Cut(row.Detail, " ")
 		s.Moves = append(s.Moves, publish.Move{Kind: publish.Kind(row.Kind), Name: row.Name, Staged: staged, BucketColumn: bucketColumn, Buckets: int(row.Amount)})
 	}

@@ -23,6 +23,9 @@ type State struct {
 	Masters map[string]string
 	// IDs are the names of the config's ids.
 	IDs []string
+	// Outputs are the tables and views that idunify has made, and Backing holds the table behind each of those views.
+	Outputs []string
+	Backing map[string]string
 	// Moves are what puts the run's tables in place.
 	Moves []publish.Move
 	// RowsAfter holds how many rows each table that was appended to must have.
@@ -111,3 +114,11 @@ func (s *State) PastRuns() []PastRun {
 
 // IsWhole reports whether the state exists and has no damage.
 func (s *State) IsWhole() bool { return s != nil && s.Damage == "" }
+
+// DamageText says what is wrong with a state that is not whole.
+func (s *State) DamageText() string {
+	if s == nil {
+		return "it has no rows"
+	}
+	return s.Damage
+}

@@ -24,7 +24,7 @@ func TestRowsBecomeATypedState(t *testing.T) {
 		firstRun, {Kind: "run", Name: "b", Amount: 2, Time: 120, Detail: "{"}, baseline, whole,
 		{Kind: "mark", Table: 1, Detail: "50"}, {Kind: "columns", Table: 1, Detail: "abc"}, {Kind: "master", Name: "people", Detail: "m"},
 		{Kind: "id", Name: "person_id"}, {Kind: "rows before", Name: "enriched_x", Amount: 5}, {Kind: "rows added", Name: "enriched_x", Amount: 2},
-		{Kind: "replace", Name: "person_id_lookup", Detail: "staged id", Amount: 8}, {Kind: "a kind that only SQL reads"},
+		{Kind: "replace", Name: "person_id_lookup", Detail: "staged id", Amount: 8}, {Kind: "backing", Name: "people", Detail: "its table"}, {Kind: "a kind that only SQL reads"},
 	})
 	want := &state.State{
 		Format: 2,
@@ -34,7 +34,7 @@ func TestRowsBecomeATypedState(t *testing.T) {
 		},
 		Baseline: state.Baseline{Quality: state.Exact, Digest: "digest", LastFullRun: time.Unix(60, 0)},
 		Sources:  map[int]state.Source{1: {ColumnsDigest: "abc", Mark: "50"}}, Masters: map[string]string{"people": "m"},
-		IDs: []string{"person_id"}, RowsAfter: map[string]int64{"enriched_x": 7},
+		IDs: []string{"person_id"}, RowsAfter: map[string]int64{"enriched_x": 7}, Backing: map[string]string{"people": "its table"},
 		Moves: []publish.Move{{Kind: publish.Replace, Name: "person_id_lookup", Staged: "staged", BucketColumn: "id", Buckets: 8}},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -27,6 +27,8 @@ type Lock struct {
 	store  Store
 	table  string
 	holder Holder
+	// beatTable is the last heartbeat, where rows can't be inserted.
+	beatTable string
 	// Previous holds the dead runs whose locks were taken over.
 	Previous []Holder
 }
@@ -34,9 +36,9 @@ type Lock struct {
 // locks returns the schema's locks by table name. A table without a holder is no lock of ours.
 func (l Listing) locks() map[string]Holder {
 	locks := map[string]Holder{}
-	for name, comment := range l {
+	for name, listed := range l {
 		var holder Holder
-		if strings.HasPrefix(name, layout.LockPrefix) && json.Unmarshal([]byte(comment), &holder) == nil && holder.RunID != "" {
+		if IsLock(name) && json.Unmarshal([]byte(listed.Comment), &holder) == nil && holder.RunID != "" {
 			locks[name] = holder
 		}
 	}
@@ -52,7 +54,7 @@ func (s Store) holders(ctx context.Context, listing Listing) (map[string]Holder,
 		beats, _ := engine.Collect(ctx, s.Engine, s.Statement("lock", s.Engine.SQL.Render("last heartbeat", s.Schema.Table(name))),
 			func(b *beat) []any { return []any{&b.now, &b.last} })
 		for _, b := range beats {
-			holder.Beat, now = max(b.last, holder.Since), b.now
+			holder.Beat, now = max(b.last, holder.Since, listing.lastBeatTable(holder.RunID)), b.now
 		}
 		locks[name] = holder
 	}
@@ -121,7 +123,7 @@ func (l *Lock) create(ctx context.Context, listing Listing, dead map[string]Hold
 		if failure != nil {
 			time.Sleep(settle) // the winner's table may not show yet
 		}
-		listing, err := s.List(ctx, nil)
+		listing, err := s.ListWithLocks(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -134,42 +136,23 @@ func (l *Lock) create(ctx context.Context, listing Listing, dead map[string]Hold
 			return listing, nil
 		}
 		// On some object stores a dropped table leaves its folder, which blocks the name for good.
-		if failure == nil || try == tries || !strings.Contains(failure.Error(), "ALREADY_EXISTS") {
-			return nil, fmt.Errorf("taking the lock: %w", cmp.Or(failure, ErrLockLost))
+		if failure == nil || try == tries || !engine.IsNameTaken(failure) {
+			return nil, cmp.Or(failure, ErrLockLost)
 		}
 	}
 }
 
 // Verify returns ErrLockLost unless the lock is still this run's.
 func (l *Lock) Verify(ctx context.Context) (Listing, error) {
-	listing, err := l.store.List(ctx, nil)
-	if err == nil && l.table != "" && listing.locks()[l.table].RunID != l.holder.RunID {
-		return listing, ErrLockLost
-	}
-	return listing, err
-}
-
-// Heartbeat shows that the run is alive until the context ends. It returns ErrLockLost as soon as that is so.
-func (l *Lock) Heartbeat(ctx context.Context, timeout time.Duration) error {
-	if l.table == "" {
-		return nil
-	}
-	ticker := time.NewTicker(min(max(timeout/5, 100*time.Millisecond), time.Minute))
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticker.C:
+	// A metastore that is under load may leave a table out of one listing.
+	const looks = 2
+	for range looks {
+		listing, err := l.store.ListWithLocks(ctx)
+		if err != nil || l.table == "" || listing.locks()[l.table].RunID == l.holder.RunID {
+			return listing, err
 		}
-		if _, err := l.Verify(ctx); errors.Is(err, ErrLockLost) {
-			return err
-		}
-		// A missed beat is made up for by the next. One is never cut short, so that it can't outlive the lock.
-		beat, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
-		_ = l.store.Engine.Exec(beat, engine.SQL(l.store.Engine.SQL.Render("heartbeat", l.store.Schema.Table(l.table))))
-		cancel()
 	}
+	return nil, ErrLockLost
 }
 
 // Release frees the lock, if it is still this run's.
@@ -189,7 +172,7 @@ func (l *Lock) Release(ctx context.Context) error {
 
 // Unlock removes the schema's locks, and returns whose they were.
 func (s Store) Unlock(ctx context.Context) ([]Holder, error) {
-	listing, err := s.List(ctx, nil)
+	listing, err := s.ListWithLocks(ctx)
 	if err != nil {
 		return nil, err
 	}

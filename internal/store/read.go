@@ -26,16 +26,22 @@ func (s Store) Read(ctx context.Context, listing Listing) (*state.State, error) 
 	if name == "" {
 		return nil, nil
 	}
+	read, err := s.readTable(ctx, name)
+	if read == nil && err == nil && name == layout.CommitTable {
+		return &state.State{Damage: read.DamageText()}, nil
+	}
+	return read, err
+}
+
+// readTable reads a state or a commit. It returns nil for one without rows.
+func (s Store) readTable(ctx context.Context, name string) (*state.State, error) {
 	query := s.Statement(plan.PrepareTask, state.ReadQuery(s.Engine.SQL, s.Schema.Table(name)))
 	rows, err := engine.Collect(ctx, s.Engine, query, (*state.Row).Fields)
 	if err != nil {
 		return s.explainFailedRead(ctx, name, err)
 	}
 	read := state.Decode(rows)
-	switch {
-	case read == nil && name == layout.CommitTable:
-		return &state.State{Damage: "it has no rows"}, nil
-	case read != nil && read.Format > layout.Format:
+	if read != nil && read.Format > layout.Format {
 		return nil, s.newerFormat(read.Format)
 	}
 	return read, nil

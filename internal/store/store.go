@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"strings"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/publish"
@@ -16,8 +18,15 @@ import (
 type Store struct {
 	Engine *engine.Engine
 	Schema layout.Schema
+	// Can starts as what the connector is known to do, and is then what this catalog was seen to do.
+	Can dialect.Features
 	// RunID is set while a run holds the lock, and tags its statements.
 	RunID string
+}
+
+// New returns the store of a schema, which need not exist.
+func New(e *engine.Engine, schema layout.Schema) Store {
+	return Store{Engine: e, Schema: schema, Can: e.Target.Can}
 }
 
 // TagPrefix starts the tag of every statement that a run sends while it holds this schema's lock.
@@ -38,23 +47,44 @@ func (s Store) Statement(task string, sql ...string) engine.Statement {
 	return engine.Statement{SQL: sql, Task: task, Tag: s.Tag(task)}
 }
 
+// Exec sends statements one after the other, until one fails.
+func (s Store) Exec(ctx context.Context, task string, statements ...string) error {
+	for _, sql := range statements {
+		if err := s.Engine.Exec(ctx, s.Statement(task, sql)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Count counts a table's rows.
+func (s Store) Count(ctx context.Context, task, table string) (int64, error) {
+	return engine.Value[int64](ctx, s.Engine, s.Statement(task, s.Engine.SQL.Render("count", s.Schema.Table(table))))
+}
+
+// EndQueries ends what is still running of one of this run's tasks, or with "" of all of them.
+func (s Store) EndQueries(ctx context.Context, task string) error {
+	_, err := s.Engine.EndQueries(ctx, s.Tag(task), func(tag string) bool { return task != "" && tag != s.Tag(task) })
+	return err
+}
+
 // Publisher writes the statements that put tables in place.
 func (s Store) Publisher() publish.Publisher {
-	return publish.Publisher{Schema: s.Schema, Can: s.Engine.Target.Can, SQL: s.Engine.SQL}
+	return publish.Publisher{Schema: s.Schema, Can: s.Can, SQL: s.Engine.SQL}
 }
 
-// Listing maps the schema's tables to their comments.
-type Listing map[string]string
+// catalogCalls is how many drops and renames run at once. They wait on the metastore, not on the workers.
+const catalogCalls = 4
 
-// Has reports whether a table exists.
-func (l Listing) Has(name string) bool {
-	_, exists := l[name]
-	return exists
-}
-
-// List lists the schema. It has the comments of the locks and of the tables that are asked about.
-func (s Store) List(ctx context.Context, asked func(table string) bool) (Listing, error) {
-	return s.Engine.Tables(ctx, s.Schema, func(table string) bool {
-		return strings.HasPrefix(table, layout.LockPrefix) || asked != nil && asked(table)
-	})
+// InCatalog does catalog work for each item, several at once.
+func InCatalog[T any](ctx context.Context, s Store, items []T, work func(context.Context, T) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(catalogCalls)
+	if s.Engine.Embedded {
+		group.SetLimit(1)
+	}
+	for _, item := range items {
+		group.Go(func() error { return work(ctx, item) })
+	}
+	return group.Wait()
 }

@@ -15,9 +15,9 @@ import (
 
 // Node is one server process.
 type Node struct {
-	dir     string
-	args    []string
-	process *exec.Cmd
+	dir       string
+	args, env []string
+	process   *exec.Cmd
 }
 
 // Kill ends the process at once, as a lost machine would.
@@ -37,7 +37,7 @@ func (n *Node) Start() error {
 	}
 	defer log.Close()
 	process := exec.Command(n.args[0], n.args[1:]...)
-	process.Dir, process.Stdout, process.Stderr = n.dir, log, log
+	process.Dir, process.Env, process.Stdout, process.Stderr = n.dir, n.env, log, log
 	if err := process.Start(); err != nil {
 		return err
 	}
@@ -129,11 +129,14 @@ func (c cluster) node(i int) (*Node, error) {
 	for _, plugin := range plugins {
 		err = errors.Join(err, os.Symlink(filepath.Join(installed, "plugin", plugin), filepath.Join(dir, "plugin", plugin)))
 	}
+	if c.isLake {
+		err = errors.Join(err, linkLakePlugins(filepath.Join(installed, "plugin"), filepath.Join(dir, "plugin")))
+	}
 	args := []string{
 		filepath.Join(c.home, "bin", "java"), "-cp", filepath.Join(installed, "lib", "*"), "-Xmx6G", "-XX:ReservedCodeCacheSize=512M",
 		"-Djdk.attach.allowAttachSelf=true", "-Dfile.encoding=UTF-8", "-Duser.timezone=UTC", "-Dcom.sun.management.jmxremote.host=127.0.0.1",
 		"-Dnode.environment=test", fmt.Sprint("-Dnode.id=node", i), "-Dnode.internal-address=127.0.0.1", "-Dnode.bind-ip=127.0.0.1",
-		"-Dconfig=etc/config.properties",
+		"-Dconfig=etc/config.properties", "-Dcom.amazonaws.sdk.disableEc2Metadata=true",
 	}
 	if c.Benchmark {
 		args = append(args, "-XX:+UseG1GC")
@@ -142,5 +145,5 @@ func (c cluster) node(i int) (*Node, error) {
 		args = append(args, "-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote",
 			"-XX:+UseParallelGC", "-Xms3G", "-Xmn2G")
 	}
-	return &Node{dir: dir, args: append(args, main)}, err
+	return &Node{dir: dir, args: append(args, main), env: c.env}, err
 }

@@ -32,6 +32,9 @@ type Options struct {
 	Files map[string]string
 	// Benchmark leaves the JIT compiler at full strength, which slows short tests.
 	Benchmark bool
+
+	isLake bool
+	env    []string // nil for this process's
 }
 
 // Server is a running cluster. Its URL lacks the catalog.
@@ -39,7 +42,9 @@ type Server struct {
 	URL         string
 	Coordinator *Node
 	Workers     []*Node
-	stop        func()
+	// BucketDir is where a lake keeps the objects of its bucket, a folder for each.
+	BucketDir string
+	stop      func()
 }
 
 // Stop ends the server and removes its files.
@@ -58,23 +63,28 @@ func Trino(ctx context.Context) (*Server, error) {
 
 // Install returns the folder of a conda-forge package, which it installs once into the user's cache.
 func Install(ctx context.Context, presto bool) (string, error) {
-	name, spec := "trino-434", "trino-server=434"
 	if presto {
-		name, spec = "presto-0.284", "presto-server=0.284"
+		return install(ctx, "presto-0.284", "java", "presto-server=0.284")
 	}
+	return install(ctx, "trino-434", "java", "trino-server=434")
+}
+
+// install makes a folder of packages, unless it has the program already.
+func install(ctx context.Context, name, program string, packages ...string) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
 	dir := filepath.Join(cache, "idunify", name)
-	if _, err := os.Stat(filepath.Join(dir, "bin", "java")); err == nil {
+	if _, err := os.Stat(filepath.Join(dir, "bin", program)); err == nil {
 		return dir, nil
 	}
 	if _, err := exec.LookPath("micromamba"); err != nil {
 		return "", ErrUnavailable
 	}
-	if output, err := exec.CommandContext(ctx, "micromamba", "create", "-y", "-q", "-p", dir, "-c", "conda-forge", spec).CombinedOutput(); err != nil {
-		return "", errors.Join(fmt.Errorf("installing %s: %w\n%s", spec, err, output), os.RemoveAll(dir))
+	args := append([]string{"create", "-y", "-q", "-p", dir, "-c", "conda-forge"}, packages...)
+	if output, err := exec.CommandContext(ctx, "micromamba", args...).CombinedOutput(); err != nil {
+		return "", errors.Join(fmt.Errorf("installing %s: %w\n%s", packages[0], err, output), os.RemoveAll(dir))
 	}
 	return dir, nil
 }

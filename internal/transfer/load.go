@@ -28,14 +28,17 @@ type Loader struct {
 	Files, Target *engine.Engine
 	Dir           string
 	Replace       bool
-	Warn          func(diag.Problem)
-	Done          func(table string, rows int64)
+	// Location is where new schemas go, each into a folder of its name.
+	Location string
+	Warn     func(diag.Problem)
+	Done     func(table string, rows int64)
 }
 
 type load struct {
-	view   *sourcefile.View
-	schema layout.Schema
-	name   string
+	view     *sourcefile.View
+	schema   layout.Schema
+	name     string
+	replaces bool
 }
 
 // hasTimes says that the table's types depend on the catalog's precision.
@@ -83,7 +86,7 @@ func (l Loader) Load(ctx context.Context, u *config.Unification) error {
 		case len(existing) > 0 && !l.Replace:
 			problems.Add(table.At, "pass --replace to overwrite it", "table %s.%s exists", table.Database, table.Name)
 		default:
-			loads = append(loads, load{view, schema, table.Name})
+			loads = append(loads, load{view, schema, table.Name, len(existing) > 0})
 		}
 	}
 	if err := problems.Err(); err != nil {
@@ -105,23 +108,51 @@ func (l Loader) Load(ctx context.Context, u *config.Unification) error {
 	return nil
 }
 
-// load fills a table under another name first, so that a failure leaves the old one.
+// load fills a new table. One that replaces another is filled under a scratch name first, so that a failure leaves the old one.
 func (l Loader) load(ctx context.Context, one load) error {
-	if err := l.Target.CreateSchema(ctx, one.schema, ""); err != nil {
+	location := ""
+	if l.Location != "" {
+		location = strings.TrimSuffix(l.Location, "/") + "/" + strings.ToLower(one.schema.Name)
+	}
+	isNew, err := l.Target.CreateSchema(ctx, one.schema, location)
+	if err != nil {
 		return err
 	}
-	mover := publish.Publisher{Schema: one.schema, Can: l.Target.Target.Can, SQL: l.Target.SQL}
-	staged := layout.Scratch(layout.NewRunID(), "load")
-	table := tableColumns{Table: one.schema.Table(staged), Columns: LoadedColumns(l.Target.Target, one.view.Columns)}
+	tables := publish.Publisher{Schema: one.schema, Can: l.Target.Target.Can, SQL: l.Target.SQL}
+	name := one.name
+	if one.replaces {
+		name = layout.Scratch(layout.NewRunID(), "load")
+	}
+	table := tableColumns{Table: one.schema.Table(name), Columns: LoadedColumns(l.Target.Target, one.view.Columns)}
+	if err := l.create(ctx, table); err != nil {
+		return l.Target.ExplainFailedCreate(ctx, one.schema, isNew, err)
+	}
 	rows, err := l.fill(ctx, one.view, table)
 	if err != nil {
-		return errors.Join(err, l.exec(context.WithoutCancel(ctx), mover.Drop(staged)))
+		return errors.Join(err, l.exec(context.WithoutCancel(ctx), tables.Drop(name)))
 	}
-	if err := l.exec(ctx, mover.Drop(one.name), mover.Rename(staged, one.name)); err != nil {
+	if one.replaces {
+		err = l.replace(ctx, tables, name, one.name, table.Columns)
+	}
+	if err == nil {
+		l.Done(one.schema.Name+"."+one.name, rows)
+	}
+	return err
+}
+
+// replace copies the rows where a table can't be renamed.
+func (l Loader) replace(ctx context.Context, tables publish.Publisher, staged, name string, columns []sqltype.Column) error {
+	if err := l.exec(ctx, tables.Drop(name)); err != nil {
 		return err
 	}
-	l.Done(one.schema.Name+"."+one.name, rows)
-	return nil
+	if err := l.exec(ctx, tables.Rename(staged, name)); !engine.IsRefusal(err) {
+		return err
+	}
+	if err := l.create(ctx, tableColumns{Table: tables.Schema.Table(name), Columns: columns}); err != nil {
+		return err
+	}
+	copyRows := l.Target.SQL.Render("insert all", struct{ Table, From string }{tables.Schema.Table(name), tables.Schema.Table(staged)})
+	return l.exec(ctx, copyRows, tables.Drop(staged))
 }
 
 func (l Loader) exec(ctx context.Context, statements ...string) error {
@@ -133,7 +164,7 @@ func (l Loader) exec(ctx context.Context, statements ...string) error {
 	return nil
 }
 
-func (l Loader) fill(ctx context.Context, view *sourcefile.View, table tableColumns) (int64, error) {
+func (l Loader) create(ctx context.Context, table tableColumns) error {
 	sql := l.Target.SQL
 	statements := []string{sql.Render("create source", table)}
 	for _, column := range table.Columns {
@@ -144,11 +175,14 @@ func (l Loader) fill(ctx context.Context, view *sourcefile.View, table tableColu
 			}{column, table.Table}))
 		}
 	}
+	return l.exec(ctx, statements...)
+}
+
+func (l Loader) fill(ctx context.Context, view *sourcefile.View, table tableColumns) (_ int64, err error) {
+	sql := l.Target.SQL
 	if l.Target == l.Files {
-		statements = append(statements, sql.Render("insert all", struct{ Table, From string }{table.Table, view.SQL()}))
-	}
-	err := l.exec(ctx, statements...)
-	if err == nil && l.Target != l.Files {
+		err = l.exec(ctx, sql.Render("insert all", struct{ Table, From string }{table.Table, view.SQL()}))
+	} else {
 		err = l.send(ctx, view, table)
 	}
 	if err != nil {
@@ -157,7 +191,7 @@ func (l Loader) fill(ctx context.Context, view *sourcefile.View, table tableColu
 	wanted, err := engine.Value[int64](ctx, l.Files, engine.SQL(l.Files.SQL.Render("count", view.SQL())))
 	rows, countErr := engine.Value[int64](ctx, l.Target, engine.SQL(sql.Render("count", table.Table)))
 	if err = errors.Join(err, countErr); err == nil && rows != wanted {
-		err = fmt.Errorf("%d rows were sent and %d arrived; load again", wanted, rows)
+		err = fmt.Errorf("%d rows were sent and %d arrived; load again, and on Hive make sure that insert_existing_partitions_behavior is APPEND", wanted, rows)
 	}
 	return rows, err
 }

@@ -9,3 +9,9 @@ SET GLOBAL disabled_compression_methods = 'dict_fsst,fsst,dictionary'
 {{define "try function"}}SELECT {{.}}('', ''){{end}}
 {{define "memory tables"}}SELECT table_name FROM duckdb_tables() WHERE database_name = {{literal .}}{{end}}
 {{define "count stored"}}SELECT count(*) FROM information_schema.tables WHERE table_catalog = {{currentCatalog}}{{end}}
+{{define "copy database" -}}
+CHECKPOINT {{name .Catalog}};
+ATTACH {{literal .Path}} AS idunify_copy (STORAGE_VERSION {{literal .Version}});
+COPY FROM DATABASE {{name .Catalog}} TO idunify_copy;
+DETACH idunify_copy
+{{- end}}

@@ -1,4 +1,5 @@
 {{define "catalogs"}}SELECT * FROM system.metadata.catalogs{{end}}
+{{define "show catalogs"}}SHOW CATALOGS{{end}}
 {{define "session"}}SHOW SESSION{{end}}
 
 {{/* A query that has committed stays FINISHING until its client reads the result. */}}

@@ -3,7 +3,7 @@
 {{define "fail on problems"}}SELECT {{fail "message"}} FROM {{.}}{{end}}
 
 {{define "tables of schema" -}}
-SELECT lower(table_name) AS table_name FROM {{informationSchema .Catalog "tables"}}
+SELECT lower(table_name) AS table_name, table_type FROM {{informationSchema .Catalog "tables"}}
 WHERE {{foldedName "table_schema"}} = {{literal .Name}}
 {{- end}}
 
@@ -11,6 +11,24 @@ WHERE {{foldedName "table_schema"}} = {{literal .Name}}
 SELECT table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.' AS message
 FROM {{.Tables}}
 WHERE table_name = {{literal .Commit}}
+{{- end}}
+
+{{define "problem: another form" -}}
+SELECT table_name || ' is {{if .AsViews}}a table{{else}}a view{{end}}. Compile with another --publish, or have `idunify run --publish` change it.' AS message
+FROM {{.Tables}}
+WHERE table_type {{if .AsViews}}<>{{else}}={{end}} 'VIEW' AND table_name IN ({{literals .Replaced | indent 2}})
+{{- end}}
+
+{{define "problem: views of a run" -}}
+SELECT name || ' is a view that `idunify run` made, which a full script can''t read. Use `idunify run --full-refresh`.' AS message
+FROM {{.State}}
+WHERE kind = 'backing' AND strpos(detail, {{literal .CopyPrefix}}) <> 1 AND name IN ({{literals .Replaced | indent 2}})
+{{- end}}
+
+{{define "problem: overwriting" -}}
+SELECT 'an INSERT replaces the rows of a table here. Set insert_existing_partitions_behavior to APPEND, or use `idunify run`.' AS message
+FROM {{.}}
+HAVING count(*) < 2
 {{- end}}
 
 {{define "problem: strangers" -}}

@@ -34,9 +34,9 @@ recorded AS (
 {{- end}}
 {{- if .CarriesOutputs}}
   UNION ALL
-  SELECT DISTINCT kind, name, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+  SELECT kind, name, NULL, NULL, NULL, NULL, NULL, detail, NULL
   FROM {{.Stored}}
-  WHERE kind = 'output' AND name NOT IN (SELECT name FROM facts WHERE kind = 'output')
+  WHERE kind IN ('output', 'backing') AND kind || ' ' || name NOT IN (SELECT kind || ' ' || name FROM facts)
 {{- end}}
 {{- with .Columns}}
   UNION ALL

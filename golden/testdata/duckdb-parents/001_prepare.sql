@@ -16,7 +16,19 @@ ATTACH IF NOT EXISTS ':memory:' AS idunify_scratch (READ_WRITE);
 
 -- The output schema must be fit to be written.
 WITH
+existing AS (
+  SELECT lower(table_name) AS table_name, table_type FROM (FROM information_schema.tables WHERE lower(table_catalog) = lower(current_database())) AS tables
+  WHERE lower(table_schema) = 'cdp_unification_web'
+),
 problems AS (
+  SELECT table_name || ' is a view. Compile with another --publish, or have `idunify run --publish` change it.' AS message
+  FROM existing
+  WHERE table_type = 'VIEW' AND table_name IN ('device_id_graph', 'device_id_lookup', 'device_id_keys', 'device_id_tables',
+      'device_id_source_key_stats', 'device_id_result_key_stats', 'device_id_changes',
+      'person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
+      'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
+      'enriched_logins')
+  UNION ALL
   SELECT table_name || ' was not created by idunify, so it is left alone. Rename it, or use another schema.' AS message
   FROM (
     SELECT database_name AS catalog_name, schema_name, table_name, comment FROM duckdb_tables()

@@ -31,10 +31,16 @@ FROM (
 -- The output schema must be fit to be written.
 WITH
 existing AS (
-  SELECT lower(table_name) AS table_name FROM (FROM information_schema.tables WHERE lower(table_catalog) = lower(current_database())) AS tables
+  SELECT lower(table_name) AS table_name, table_type FROM (FROM information_schema.tables WHERE lower(table_catalog) = lower(current_database())) AS tables
   WHERE lower(table_schema) = 'cdp_unification_web'
 ),
 problems AS (
+  SELECT table_name || ' is a view. Compile with another --publish, or have `idunify run --publish` change it.' AS message
+  FROM existing
+  WHERE table_type = 'VIEW' AND table_name IN ('person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
+      'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
+      'enriched_logins', 'people')
+  UNION ALL
   SELECT 'there is no earlier run to build on: ' || table_name || ' is missing. Run the full script.' AS message
   FROM UNNEST(ARRAY['idunify_state', 'person_id_graph', 'person_id_lookup', 'person_id_keys',
     'person_id_tables', 'person_id_source_key_stats', 'person_id_result_key_stats',

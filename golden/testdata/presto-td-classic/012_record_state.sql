@@ -114,9 +114,9 @@ recorded AS (
   UNION ALL
   SELECT kind, name, NULL, NULL, NULL, NULL, amount, detail, "time" FROM earlier_runs
   UNION ALL
-  SELECT DISTINCT kind, name, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+  SELECT kind, name, NULL, NULL, NULL, NULL, NULL, detail, NULL
   FROM cdp_unification_web.idunify_state
-  WHERE kind = 'output' AND name NOT IN (SELECT name FROM facts WHERE kind = 'output')
+  WHERE kind IN ('output', 'backing') AND kind || ' ' || name NOT IN (SELECT kind || ' ' || name FROM facts)
   UNION ALL
   SELECT 'columns', NULL, table_id, NULL, NULL, NULL, NULL, digest, NULL FROM column_digests
   UNION ALL

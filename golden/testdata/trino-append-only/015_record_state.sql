@@ -94,6 +94,10 @@ recorded AS (
   UNION ALL
   SELECT kind, name, NULL, NULL, NULL, NULL, amount, detail, "time" FROM earlier_runs
   UNION ALL
+  SELECT kind, name, NULL, NULL, NULL, NULL, NULL, detail, NULL
+  FROM cdp_unification_web.idunify_state
+  WHERE kind IN ('output', 'backing') AND kind || ' ' || name NOT IN (SELECT kind || ' ' || name FROM facts)
+  UNION ALL
   SELECT 'columns', NULL, table_id, NULL, NULL, NULL, NULL, digest, NULL FROM column_digests
   UNION ALL
   SELECT 'mark', NULL, table_id, NULL, NULL, NULL, NULL, mark, NULL FROM marks WHERE mark IS NOT NULL

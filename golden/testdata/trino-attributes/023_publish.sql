@@ -1,5 +1,17 @@
 -- ==== publish ====
 
+INSERT INTO cdp_unification_web.idunify_tmp_script_parameters
+SELECT * FROM cdp_unification_web.idunify_tmp_script_parameters;
+
+-- An INSERT must add to a table.
+WITH
+problems AS (
+  SELECT 'an INSERT replaces the rows of a table here. Set insert_existing_partitions_behavior to APPEND, or use `idunify run`.' AS message
+  FROM cdp_unification_web.idunify_tmp_script_parameters
+  HAVING count(*) < 2
+)
+SELECT CAST(fail(message) AS VARCHAR) FROM problems;
+
 -- The commit. If the script stops after it, `idunify run` makes the remaining moves.
 ALTER TABLE cdp_unification_web.idunify_tmp_script_state RENAME TO cdp_unification_web.idunify_tmp_commit;
 

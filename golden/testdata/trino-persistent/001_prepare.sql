@@ -15,10 +15,16 @@ CREATE SCHEMA IF NOT EXISTS cdp_unification_web;
 -- The output schema must be fit to be written.
 WITH
 existing AS (
-  SELECT lower(table_name) AS table_name FROM information_schema.tables
+  SELECT lower(table_name) AS table_name, table_type FROM information_schema.tables
   WHERE table_schema = 'cdp_unification_web'
 ),
 problems AS (
+  SELECT table_name || ' is a view. Compile with another --publish, or have `idunify run --publish` change it.' AS message
+  FROM existing
+  WHERE table_type = 'VIEW' AND table_name IN ('person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
+      'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
+      'enriched_logins')
+  UNION ALL
   SELECT table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.' AS message
   FROM existing
   WHERE table_name = 'idunify_tmp_commit'
