@@ -19,8 +19,23 @@ func duckDBTarget(connector string) (Target, error) {
 }
 
 var duckDB = spelling{
-	trim:         `trim(%s, E' \t\r\n')`,
-	digits:       `regexp_replace(%s, '[^0-9]+', '', 'g')`,
+	trim:   `trim(%s, E' \t\r\n')`,
+	digits: `regexp_replace(%s, '[^0-9]+', '', 'g')`,
+	remove: `regexp_replace(%s, %s, '', 'g')`,
+	// DuckDB can't decompose, and strip_accents removes all marks. So it gets only the scripts whose marks are accents.
+	unaccent: `nfc_normalize(array_to_string(list_transform(regexp_extract_all(nfc_normalize(%s), '[ -~]+|[\s\S]'), lambda piece:
+  IF(regexp_matches(piece, '[\x{A8}-\x{482}\x{48A}-\x{52F}\x{1E00}-\x{1FFF}\x{2190}-\x{2ADC}]'), strip_accents(piece), piece)
+), ''))`,
+	let:          `list_transform([%s], %s)[1]`,
+	transform:    `list_transform(%s, %s)`,
+	arraySize:    `len(%s)`,
+	arrayMin:     `list_min(%s)`,
+	mapEntry:     `map_extract_value(%s, %s)`,
+	parseJSON:    `TRY_CAST(%s AS JSON)`,
+	jsonElements: `json_extract(%s, '$[*]')`,
+	jsonText:     `CAST(%s AS VARCHAR)`,
+	jsonScalar:   `json_extract_string(%s, '$')`,
+	jsonField:    `."%s"`,
 	divide:       `%s // %d`,
 	seconds:      `CAST(epoch(date_trunc('second', %s)) AS BIGINT)`,
 	zonedSeconds: `CAST(floor(epoch(%s)) AS BIGINT)`,
@@ -77,6 +92,13 @@ var duckDB = spelling{
 			name = t.Literal(catalog)
 		}
 		return fmt.Sprintf("(FROM information_schema.%s WHERE lower(table_catalog) = lower(%s)) AS %[1]s", view, name)
+	},
+	zip: func(relation string, columns, arrays []string) string {
+		var elements []string
+		for _, array := range arrays {
+			elements = append(elements, fmt.Sprintf("unnest(IF(len(%[1]s) > 0, %[1]s, [NULL])) AS %[1]s", array))
+		}
+		return fmt.Sprintf("SELECT %s\nFROM %s", strings.Join(append(elements, columns...), ", "), relation)
 	},
 	least: func(list string) string { return "least(" + list + ")" },
 	matches: func(t Target, text string, pattern *javaregexp.Pattern) string {

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"fmt"
+	"regexp"
 	"text/template"
 
 	"github.com/idunify/idunify/internal/javaregexp"
@@ -11,6 +12,18 @@ import (
 // spelling holds the SQL that differs between engines. Each string is a format, and its comment lists the operands.
 type spelling struct {
 	trim, digits string // text
+	remove       string // text, a pattern that means the same on every engine; removes each match
+	unaccent     string // text
+	let          string // value, lambda; lets the lambda's body use the value several times
+	transform    string // array, lambda
+	arraySize    string // array
+	arrayMin     string // array without NULLs
+	mapEntry     string // map, key; NULL if it has none
+	parseJSON    string // text; NULL if it is broken
+	jsonElements string // JSON, to an array of JSON; NULL or empty unless it is an array
+	jsonText     string // JSON, as it is written
+	jsonScalar   string // a JSON string or number, to its text
+	jsonField    string // a name within a JSON path
 	divide       string // integer, integer; rounds towards zero
 	seconds      string // timestamp, read as UTC; floored
 	zonedSeconds string // timestamp with a zone; floored
@@ -47,8 +60,10 @@ type spelling struct {
 	unsizedTimestamp bool
 
 	escapedLiteral func(text string) string
-	least          func(list string) string // passes over NULLs
-	matches        func(t Target, text string, pattern *javaregexp.Pattern) string
+	// zip is a SELECT of some columns, with a row for each position in some arrays, whose elements take their names.
+	zip     func(relation string, columns, arrays []string) string
+	least   func(list string) string // passes over NULLs
+	matches func(t Target, text string, pattern *javaregexp.Pattern) string
 	// informationSchema is a view of a catalog's information_schema. Without a catalog it is the session's.
 	informationSchema func(t Target, catalog, view string) string
 }
@@ -63,6 +78,8 @@ func (t Target) Funcs() template.FuncMap {
 		"name":              Identifier,
 		"literal":           t.Literal,
 		"buckets":           t.buckets,
+		"zip":               s.zip,
+		"jsonPath":          t.jsonPath,
 		"least":             s.least,
 		"matches":           func(text string, pattern *javaregexp.Pattern) string { return s.matches(t, text, pattern) },
 		"informationSchema": func(catalog, view string) string { return s.informationSchema(t, catalog, view) },
@@ -74,6 +91,8 @@ func (t Target) Funcs() template.FuncMap {
 		"fromText":          t.fromText,
 	}
 	for name, format := range map[string]string{
+		"remove": s.remove, "unaccent": s.unaccent, "let": s.let, "transform": s.transform, "arraySize": s.arraySize, "arrayMin": s.arrayMin,
+		"mapEntry": s.mapEntry, "parseJSON": s.parseJSON, "jsonElements": s.jsonElements, "jsonText": s.jsonText, "jsonScalar": s.jsonScalar,
 		"trim": s.trim, "digits": s.digits, "micros": s.micros, "isoTime": s.isoTime, "parseTime": s.parseTime, "clock": s.clock,
 		"sha256": s.sha256, "idValue": s.idValue, "bit": s.bit, "bitAnd": s.bitAnd, "bitOr": s.bitOr,
 		"lambda": s.lambda, "filter": s.filter, "eachOf": s.eachOf, "sumOf": s.sumOf, "joinSorted": s.joinSorted, "finds": s.finds, "fail": s.fail, "sortKey": s.sortKey,
@@ -85,6 +104,21 @@ func (t Target) Funcs() template.FuncMap {
 	}
 	return funcs
 }
+
+// jsonPath is the literal that leads through some names, which hold no quote and no backslash.
+func (t Target) jsonPath(names []string) string {
+	path := "$"
+	for _, name := range names {
+		if bareJSONName.MatchString(name) {
+			path += "." + name
+		} else {
+			path += fmt.Sprintf(t.spelling.jsonField, name)
+		}
+	}
+	return t.Literal(path)
+}
+
+var bareJSONName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // text is a value's text.
 func (t Target) text(value string, typ sqltype.Type) string {

@@ -15,6 +15,18 @@ func trinoTarget() Target {
 var trino = spelling{
 	trim:         `trim(%s, U&' \0009\000D\000A')`,
 	digits:       `regexp_replace(%s, '[^0-9]+', '')`,
+	remove:       `regexp_replace(%s, %s, '')`,
+	unaccent:     `normalize(regexp_replace(normalize(%s, NFD), '[\u0300-\u036F]+', ''), NFC)`,
+	let:          `transform(ARRAY[%s], %s)[1]`,
+	transform:    `transform(%s, %s)`,
+	arraySize:    `cardinality(%s)`,
+	arrayMin:     `array_min(%s)`,
+	mapEntry:     `element_at(%s, %s)`,
+	parseJSON:    `try(json_parse(%s))`,
+	jsonElements: `TRY_CAST(%s AS ARRAY(JSON))`,
+	jsonText:     `json_format(%s)`,
+	jsonScalar:   `json_extract_scalar(%s, '$')`,
+	jsonField:    `["%s"]`,
 	divide:       `%s / %d`,
 	seconds:      `date_diff('second', TIMESTAMP '1970-01-01 00:00:00', CAST(date_trunc('second', %s) AS TIMESTAMP))`,
 	zonedSeconds: `CAST(to_unixtime(date_trunc('second', %s)) AS BIGINT)`,
@@ -63,6 +75,14 @@ var trino = spelling{
 	},
 	informationSchema: func(_ Target, catalog, view string) string {
 		return Identifier(catalog, "information_schema") + "." + view
+	},
+	zip: func(relation string, columns, arrays []string) string {
+		var elements, padded []string
+		for _, array := range arrays {
+			elements, padded = append(elements, "elements."+array), append(padded, fmt.Sprintf("IF(cardinality(%[1]s) > 0, %[1]s, ARRAY[NULL])", array))
+		}
+		return fmt.Sprintf("SELECT %s\nFROM %s\nCROSS JOIN UNNEST(%s) AS elements (%s)",
+			strings.Join(append(elements, columns...), ", "), relation, strings.Join(padded, ", "), strings.Join(arrays, ", "))
 	},
 	least: func(list string) string {
 		return fmt.Sprintf("array_min(filter(ARRAY[%s], item -> item IS NOT NULL))", list)

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -32,6 +33,13 @@ func For(target dialect.Target) Set {
 		"list":    list,
 		"names": func(names []string) string {
 			return listOf(names, func(name string) string { return dialect.Identifier(name) })
+		},
+		"identifiers": func(names []string, more ...string) []string {
+			var spelt []string
+			for _, name := range slices.Concat(names, more) {
+				spelt = append(spelt, dialect.Identifier(name))
+			}
+			return spelt
 		},
 		"literals": func(texts []string) string { return listOf(texts, target.Literal) },
 		"numbers":  func(numbers []int) string { return listOf(numbers, func(n int) string { return fmt.Sprint(n) }) },

@@ -69,6 +69,7 @@ func (a *app) learnTypes(ctx context.Context, input *script.Input, dialectGiven 
 		for table, file := range found.Tables {
 			input.Sources[table] = source.Table{
 				Catalog: table.Catalog, Schema: table.Database, Name: table.Name, Columns: transfer.LoadedColumns(input.Target, file.Columns),
+				ExpressionTypes: file.ExpressionTypes,
 			}
 		}
 		return nil

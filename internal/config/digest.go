@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/idunify/idunify/internal/diag"
 )
@@ -44,9 +46,28 @@ func (u *Unification) describeIDs(w io.Writer) {
 func (t *Table) describe(w io.Writer) {
 	names := []string{t.Catalog, t.Database, t.Name, t.Alias, t.Time.Name}
 	for _, column := range t.KeyColumns {
-		names = append(names, column.Name, column.Key.Name)
+		names = append(names, column.describe(), column.Key.Name)
 	}
 	fmt.Fprintln(w, diag.Fold(fmt.Sprintf("table %d %q %d %t", t.Number, names, t.TicksPerSecond, t.Marked())))
+	// What the first release lacked is described only where it is used, so that other configs keep their digests.
+	if t.Where.SQL != "" {
+		fmt.Fprintln(w, "where", t.Where.SQL)
+	}
+	for i, column := range t.KeyColumns {
+		for _, part := range column.Parts {
+			if !part.IsWholeColumn() || !slices.Equal(part.Steps, column.Key.Normalize) || column.Filter != &column.Key.Filter || column.Key.IgnorePlaceholders {
+				fmt.Fprintf(w, "part of %d %q %q %q %t\n", i, part.Path.Text, part.Expression.SQL, part.Steps, column.Key.IgnorePlaceholders)
+			}
+		}
+	}
+}
+
+func (c KeyColumn) describe() string {
+	var names []string
+	for _, part := range c.Parts {
+		names = append(names, part.Column.Name)
+	}
+	return strings.Join(names, "\x00")
 }
 
 func (id *ID) describe(w io.Writer) {

@@ -18,6 +18,8 @@ const (
 	maxNormalizeSteps = 16
 	maxTables         = 500
 	maxKeyColumns     = 32
+	maxParts          = 8
+	maxPathSteps      = 32
 	maxParents        = 32
 	maxIterations     = 49
 	maxAttributes     = 512
@@ -149,6 +151,11 @@ func (o object) integer(field string, fallback, least, most int) int {
 		return fallback
 	}
 	return number
+}
+
+// flag is false unless the field says true.
+func (o object) flag(field string) bool {
+	return o.choice(o.optional(field), field, "true", "false") == "true"
 }
 
 // choice returns one of the choices, or "".

@@ -6,6 +6,7 @@ import (
 
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/javaregexp"
+	"github.com/idunify/idunify/internal/normalize"
 )
 
 // Unification is a checked config. Its own names are lower case, and its references are resolved.
@@ -52,23 +53,14 @@ type Filter struct {
 	PatternAt    diag.Position
 }
 
-// Normalizer is a step of a key's `normalize`.
-type Normalizer string
-
-// The steps of `normalize`.
-const (
-	Trim   Normalizer = "trim"
-	Lower  Normalizer = "lower"
-	Digits Normalizer = "digits"
-)
-
 // Key is a kind of identifier.
 type Key struct {
 	Name string
 	At   diag.Position
 	Filter
-	Normalize []Normalizer
-	MaxLinks  int // 0 for no limit
+	Normalize          []normalize.Step
+	IgnorePlaceholders bool
+	MaxLinks           int // 0 for no limit
 }
 
 // Column names a source column, as it was written.
@@ -80,18 +72,13 @@ type Column struct {
 // Is reports whether the column has that name.
 func (c Column) Is(name string) bool { return c.Name != "" && diag.Fold(c.Name) == diag.Fold(name) }
 
-// KeyColumn says which key a column holds.
-type KeyColumn struct {
-	Column
-	Key *Key
-}
-
 // Table is a source table.
 type Table struct {
 	Number                  int // the table id: its position in `tables`, from 1
 	Catalog, Database, Name string
 	Alias                   string
 	At                      diag.Position
+	Where                   Code // which rows count
 	KeyColumns              []KeyColumn
 	Time                    Column // no name if the table has no time
 	TimeIsDefault           bool   // the column may be absent

@@ -34,8 +34,8 @@ func (u *Unification) FindID(name string) (*ID, error) {
 // NamedColumns returns every mention of one of the table's columns.
 func (u *Unification) NamedColumns(table *Table) []Column {
 	columns := append([]Column{table.Time}, table.IncrementalColumns...)
-	for _, key := range table.KeyColumns {
-		columns = append(columns, key.Column)
+	for _, part := range table.KeyParts() {
+		columns = append(columns, part.Column)
 	}
 	for _, master := range u.Masters {
 		for _, attribute := range master.Attributes {
@@ -49,11 +49,34 @@ func (u *Unification) NamedColumns(table *Table) []Column {
 	return slices.DeleteFunc(columns, func(column Column) bool { return column.Name == "" })
 }
 
-// EachFilter visits the filters of the keys that some id uses, and of the attributes.
+// Conditions returns each `where` on the table's rows.
+func (u *Unification) Conditions(table *Table) []Code {
+	if table.Where.SQL == "" {
+		return nil
+	}
+	return []Code{table.Where}
+}
+
+// CodeMentions reports whether a `where` or an `expression` on the table may name a column.
+func (u *Unification) CodeMentions(table *Table, column string) bool {
+	return slices.ContainsFunc(u.Conditions(table), func(condition Code) bool { return condition.Mentions(column) }) ||
+		slices.ContainsFunc(table.KeyParts(), func(part Part) bool { return part.Expression.Mentions(column) })
+}
+
+// MastersRunCode reports whether building a master table may run SQL of the config's on the table's enriched rows.
+func (u *Unification) MastersRunCode(table *Table) bool {
+	return len(u.Masters) > 0 && slices.ContainsFunc(table.KeyParts(), func(part Part) bool { return part.Expression.SQL != "" })
+}
+
+// EachFilter visits the filters of the key columns that some id uses, and of the attributes.
 func (u *Unification) EachFilter(visit func(name string, filter *Filter)) {
-	for _, key := range u.Keys {
-		if u.uses(key) {
-			visit(key.Name, &key.Filter)
+	seen := map[*Filter]bool{}
+	for _, table := range u.Tables {
+		for _, column := range table.KeyColumns {
+			if u.uses(column.Key) && !seen[column.Filter] {
+				seen[column.Filter] = true
+				visit(column.Key.Name, column.Filter)
+			}
 		}
 	}
 	for _, master := range u.Masters {
@@ -71,6 +94,9 @@ func (u *Unification) uses(key *Key) bool {
 func (k *Key) Exclusion(value string) string {
 	const longestRepeated = 10
 	quote := func(text string) string { return strings.ReplaceAll(strconv.Quote(text), "${", "$${") }
+	if diag.Shortened(value) != value {
+		return `valid_regexp: "^.{1,200}$"`
+	}
 	if len(k.InvalidTexts) > longestRepeated {
 		return "add " + quote(value) + " to invalid_texts"
 	}

@@ -25,7 +25,7 @@ func definition(t *testing.T, pointer string) *jsonschema.Schema {
 func TestTheSchemaHasTheParsersFieldsAndLimits(t *testing.T) {
 	for pointer, fields := range map[string][]string{
 		"": rootFields, "/$defs/key": keyFields, "/$defs/table": tableFields, "/$defs/key_column": keyColumnFields,
-		"/$defs/canonical_id": canonicalFields, "/$defs/persistent_id": persistentFields,
+		"/$defs/part": partFields, "/$defs/canonical_id": canonicalFields, "/$defs/persistent_id": persistentFields,
 		"/$defs/master_table": masterFields, "/$defs/attribute": attributeFields, "/$defs/source_column": sourceFields,
 	} {
 		properties := definition(t, pointer).Properties
@@ -34,7 +34,7 @@ func TestTheSchemaHasTheParsersFieldsAndLimits(t *testing.T) {
 		}
 		for field, most := range map[string]int{
 			"keys": maxKeys, "tables": maxTables, "invalid_texts": maxInvalidTexts, "normalize": maxNormalizeSteps, "key_columns": maxKeyColumns,
-			"attributes": maxAttributes, "merge_by_canonical_ids": maxParents, "merge_by_persistent_ids": maxParents,
+			"columns": maxParts, "attributes": maxAttributes, "merge_by_canonical_ids": maxParents, "merge_by_persistent_ids": maxParents,
 		} {
 			if list := properties[field]; list != nil && (list.MaxItems == nil || *list.MaxItems != most) {
 				t.Errorf("the schema's limit on %s is not %d", field, most)

@@ -9,17 +9,14 @@ import (
 )
 
 var (
-	keyFields       = []string{"name", "invalid_texts", "valid_regexp", "normalize", "max_links"}
-	tableFields     = []string{"catalog", "database", "table", "as", "key_columns", "time_column", "time_unit", "incremental_columns"}
-	keyColumnFields = []string{"column", "key"}
+	keyFields   = []string{"name", "invalid_texts", "valid_regexp", "normalize", "ignore_placeholders", "max_links"}
+	tableFields = []string{"catalog", "database", "table", "as", "where", "key_columns", "time_column", "time_unit", "incremental_columns"}
 )
 
 func (o object) key() *Key {
 	key := &Key{Filter: o.filter(), MaxLinks: o.integer("max_links", 0, 1, noLimit)}
 	key.Name, key.At = o.name(o.required("name"))
-	for _, step := range o.list(o.optional("normalize"), "normalize", 0, maxNormalizeSteps) {
-		key.Normalize = append(key.Normalize, Normalizer(o.choice(step, "a step of normalize", string(Trim), string(Lower), string(Digits))))
-	}
+	key.Normalize, key.IgnorePlaceholders = o.steps(nil), o.flag("ignore_placeholders")
 	o.keys.add(o.decoder, "key", key.Name, key.At, key)
 	return key
 }
@@ -58,6 +55,7 @@ func (o object) table(number int) *Table {
 		Time:           o.column(o.optional("time_column"), "time_column"),
 		TimeIsDefault:  o.node.Get("time_column") == nil,
 		TicksPerSecond: 1,
+		Where:          o.code(o.optional("where"), "where"),
 	}
 	if table.TimeIsDefault {
 		table.Time = Column{"time", table.At}
@@ -77,8 +75,7 @@ func (o object) table(number int) *Table {
 	o.tables.add(o.decoder, "table", table.Alias, aliasAt, table)
 	columns := o.list(o.required("key_columns"), "key_columns", 1, maxKeyColumns)
 	for _, entry := range o.objects(columns, "a key column", keyColumnFields) {
-		column := KeyColumn{o.column(entry.required("column"), "column"), o.keys.find(o.decoder, entry.required("key"), "key", "key_columns")}
-		table.KeyColumns = append(table.KeyColumns, column)
+		table.KeyColumns = append(table.KeyColumns, entry.keyColumn())
 	}
 	for _, node := range o.list(o.optional("incremental_columns"), "incremental_columns", 0, maxKeyColumns) {
 		table.IncrementalColumns = append(table.IncrementalColumns, o.column(node, "an incremental column"))

@@ -61,3 +61,12 @@ func Suggest(word string, choices []string) string {
 	}
 	return "choose from " + strings.Join(choices, ", ")
 }
+
+// Shortened cuts a value that is too long for a message.
+func Shortened(value string) string {
+	const longest = 200
+	if runes := []rune(value); len(runes) > longest {
+		return string(runes[:longest]) + "..."
+	}
+	return value
+}

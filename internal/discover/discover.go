@@ -73,6 +73,9 @@ func Sources(ctx context.Context, e *engine.Engine, u *config.Unification, dir s
 	if err := checkPartitionFilters(ctx, e, u, found.Tables, &problems); err != nil {
 		return Found{}, err
 	}
+	if err := checkCode(ctx, e, u, found.Tables, &problems); err != nil {
+		return Found{}, err
+	}
 	warnings, wrong := found.Tables.Check(u, e.Target)
 	found.Warnings.Append(warnings...)
 	problems.Append(wrong...)

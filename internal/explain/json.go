@@ -25,9 +25,10 @@ type keyValue struct {
 
 type asked struct {
 	keyValue
-	ID     *string `json:"id"`
-	Status string  `json:"status"`
-	Reason string  `json:"reason,omitempty"`
+	ID     *string      `json:"id"`
+	Status string       `json:"status"`
+	Reason string       `json:"reason,omitempty"`
+	Steps  []stepResult `json:"steps,omitempty"`
 }
 
 type sourceRow struct {
@@ -48,7 +49,7 @@ func (x *Explanation) Answer() Answer {
 	named := func(value group.Value) keyValue { return keyValue{x.keyName(value), value.Text} }
 	answer := Answer{Path: []keyValue{}, Rows: []sourceRow{}, Notes: x.notes}
 	for i, s := range x.subjects {
-		answer.Values = append(answer.Values, asked{keyValue: named(s.value), Status: s.status, Reason: s.reason})
+		answer.Values = append(answer.Values, asked{keyValue: named(s.value), Status: s.status, Reason: s.reason, Steps: s.way})
 		if s.groups != nil {
 			answer.Values[i].ID = &s.groups[0].ID
 		}

@@ -11,9 +11,8 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/group"
 	"github.com/idunify/idunify/internal/javaregexp"
-	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/normalize"
 	"github.com/idunify/idunify/internal/published"
-	"github.com/idunify/idunify/internal/sqltype"
 )
 
 // Question is a value as the user typed it, before it is normalized.
@@ -46,46 +45,96 @@ type subject struct {
 	value          group.Value
 	groups         []published.Heading
 	status, reason string
+	// typed is the text that was asked about, and way what each step made of it. A text that is in the graph as it is takes no step.
+	typed string
+	way   []stepResult
 }
 
-// lookUp lets the engine normalize and match the text, so that it means what it meant in the run.
+type stepResult struct {
+	Step string `json:"step"`
+	Text string `json:"value"`
+}
+
+// waysOf are the lists of steps that a typed text may have gone through: none, its key's, and those of single columns.
+func waysOf(id *config.ID, key *config.Key) [][]normalize.Step {
+	ways := [][]normalize.Step{nil, key.Normalize}
+	for _, table := range id.AllTables {
+		for _, column := range table.KeyColumns {
+			if column.Key == key && !column.IsComposite() {
+				ways = append(ways, column.Parts[0].Steps)
+			}
+		}
+	}
+	return ways
+}
+
+func (q Question) after(result *published.Result, steps []normalize.Step) subject {
+	s := subject{value: group.Value{Key: result.KeyNumber(q.key), Text: q.text}, typed: q.text, status: "found"}
+	for _, step := range steps {
+		s.value.Text = step.Apply(s.value.Text)
+		s.way = append(s.way, stepResult{step.String(), s.value.Text})
+	}
+	return s
+}
+
+// ofValue is the data of the templates that ask about one value.
+type ofValue struct {
+	*published.Result
+	Value group.Value
+}
+
 func lookUp(ctx context.Context, result *published.Result, question Question) (subject, error) {
-	type checked struct {
-		text    string
-		matches bool
+	tried := map[string]bool{}
+	for _, steps := range waysOf(result.ID, question.key) {
+		s := question.after(result, steps)
+		if tried[s.value.Text] {
+			continue
+		}
+		tried[s.value.Text] = true
+		groups, err := published.Ask(ctx, result, "groups of value", ofValue{result, s.value}, (*published.Heading).Fields)
+		if err != nil || groups != nil {
+			s.groups = groups
+			return s, err
+		}
 	}
-	key, reader := question.key, keyexpr.Reader{SQL: result.Engine.SQL}
-	typed := keyexpr.Cell{SQL: result.Engine.Target.Literal(question.text), Type: sqltype.Varchar}
-	answers, err := published.Ask(ctx, result, "normalized value", struct {
-		Text    string
-		Pattern *javaregexp.Pattern
-	}{reader.Normalized(typed, key), key.Pattern}, func(c *checked) []any { return []any{&c.text, &c.matches} })
-	if err != nil {
-		return subject{}, err
-	}
-	s := subject{value: group.Value{Key: result.KeyNumber(key), Text: answers[0].text}, status: "found"}
-	data := struct {
-		*published.Result
-		Value group.Value
-	}{result, s.value}
-	if s.groups, err = published.Ask(ctx, result, "groups of value", data, (*published.Heading).Fields); err != nil || s.groups != nil {
-		return s, err
-	}
+	s := question.after(result, question.key.Normalize)
+	return s, s.findWhyNot(ctx, result, question.key)
+}
+
+// findWhyNot says why a value is in no group.
+func (s *subject) findWhyNot(ctx context.Context, result *published.Result, key *config.Key) (err error) {
 	var links []int64
 	if result.Has(result.Output(config.BlockedKeys)) {
-		links, err = published.Ask(ctx, result, "links of blocked value", data, func(n *int64) []any { return []any{n} })
+		links, err = published.Ask(ctx, result, "links of blocked value", ofValue{result, s.value}, func(n *int64) []any { return []any{n} })
 	}
+	matches := []bool{true}
+	if key.Pattern != nil && err == nil {
+		matches, err = published.Ask(ctx, result, "value matches", struct {
+			Text    string
+			Pattern *javaregexp.Pattern
+		}{result.Engine.Target.Literal(s.value.Text), key.Pattern}, func(found *bool) []any { return []any{found} })
+	}
+	if err != nil {
+		return err
+	}
+	isListed := func(entry string) bool {
+		return entry == s.value.Text || normalize.Apply(key.Normalize, entry) == s.value.Text
+	}
+	s.status = "invalid"
 	switch {
 	case links != nil:
 		s.status, s.reason = "blocked", fmt.Sprintf("it shares rows with %d other key values, more than the max_links of key %s (%s)", links[0], key.Name, key.At)
+	case key.IgnorePlaceholders && normalize.IsPlaceholder(s.typed):
+		s.way, s.value.Text = nil, s.typed
+		s.reason = fmt.Sprintf("it is a placeholder, and key %s (%s) has ignore_placeholders", key.Name, key.At)
 	case s.value.Text == "":
-		s.status, s.reason = "invalid", "the empty text is never a key value"
-	case slices.Contains(key.InvalidTexts, s.value.Text):
-		s.status, s.reason = "invalid", fmt.Sprintf("it is in the invalid_texts of key %s (%s)", key.Name, key.At)
-	case !answers[0].matches:
-		s.status, s.reason = "invalid", fmt.Sprintf("it does not match the valid_regexp of key %s (%s)", key.Name, key.At)
+		s.reason = "the empty text is never a key value"
+	case slices.ContainsFunc(key.InvalidTexts, isListed):
+		s.reason = fmt.Sprintf("it is in the invalid_texts of key %s (%s)", key.Name, key.At)
+	case !matches[0]:
+		s.reason = fmt.Sprintf("it does not match the valid_regexp of key %s (%s)", key.Name, key.At)
 	default:
 		s.status, s.reason = "never seen", "no row of the last run held it"
 	}
-	return s, err
+	return nil
 }

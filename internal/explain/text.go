@@ -16,7 +16,7 @@ import (
 const maxListed = 50
 
 func (x *Explanation) quoted(value group.Value) string {
-	return fmt.Sprintf("%s %q", x.keyName(value), value.Text)
+	return fmt.Sprintf("%s %q", x.keyName(value), diag.Shortened(value.Text))
 }
 
 func when(row *group.Row) string {
@@ -33,6 +33,12 @@ func (x *Explanation) Text() string {
 		text.WriteString(diag.Printable(fmt.Sprintf(format, args...)) + "\n")
 	}
 	for _, s := range x.subjects {
+		if s.way != nil && (s.groups == nil || s.value.Text != s.typed) {
+			line("%q goes through the steps of key %s:", diag.Shortened(s.typed), x.keyName(s.value))
+			for _, step := range s.way {
+				line("  %-12s %q", step.Step, diag.Shortened(step.Text))
+			}
+		}
 		if s.groups == nil {
 			line("%s has no %s (%s): %s.", x.quoted(s.value), x.result.Name, s.status, s.reason)
 			continue

@@ -16,6 +16,11 @@ type Cell struct {
 	TicksPerSecond int64 // of an integer time
 }
 
+const microsPerSecond = 1_000_000
+
+// MicrosPerTick is the length of an integer time's unit.
+func (c Cell) MicrosPerTick() int64 { return microsPerSecond / c.TicksPerSecond }
+
 // Exists reports whether there is such a column.
 func (c Cell) Exists() bool { return c.SQL != "" }
 
@@ -34,13 +39,16 @@ func InSource(column string) string { return dialect.Identifier("source", column
 func CellOf(column sqltype.Column) Cell { return Cell{SQL: InSource(column.Name), Type: column.Type} }
 
 // TimeOf is the time of the row that is called "source".
-func TimeOf(table *config.Table, found source.Table) Cell {
+func (r Reader) TimeOf(table *config.Table, found source.Table) Cell {
 	column, exists := found.Column(table.Time.Name)
 	if !exists {
 		return Cell{}
 	}
 	cell := CellOf(column)
 	cell.TicksPerSecond = table.TicksPerSecond
+	if column.Type.Kind() == sqltype.Text {
+		return Cell{SQL: r.SQL.Render("micros of written time", cell), Type: sqltype.Bigint, TicksPerSecond: microsPerSecond}
+	}
 	return cell
 }
 

@@ -5,27 +5,52 @@ import (
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/normalize"
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/internal/source"
 )
 
-// Column is a source column that holds a key of an id.
+// Column is where a table holds a key of an id.
 type Column struct {
 	// Name is what the SQL calls the column: its key's name, and its own too if the table has that key twice.
 	Name      string
-	Cell      Cell
+	Parts     []Part
 	Key       *config.Key
+	Filter    *config.Filter
 	KeyNumber int
+	// IsArray says that the one part's cell is an array of texts, each of which gives a key value.
+	IsArray bool
+}
+
+// Part is a cell that a key's text is made from.
+type Part struct {
+	// Name is what the SQL calls the cell. That of a column's only part is the column's.
+	Name  string
+	Cell  Cell
+	Steps []normalize.Step
+	// IsComputed says that the cell is not simply a column of the source.
+	IsComputed bool
 }
 
 // IsPlain reports whether the column's cells need so little work that it is done for each row, not for each distinct cell.
-func (c Column) IsPlain() bool { return len(c.Key.Normalize) == 0 && c.Key.Pattern == nil }
+func (c Column) IsPlain() bool {
+	return len(c.Parts) == 1 && len(c.Parts[0].Steps) == 0 && !c.Parts[0].IsComputed && c.Key.Pattern == nil && !c.Key.IgnorePlaceholders
+}
+
+// Renamed is the same column, with its cells taken from columns that have the parts' names. An array stands there as its elements.
+func (c Column) Renamed() Column {
+	c.Parts = slices.Clone(c.Parts)
+	for i, part := range c.Parts {
+		c.Parts[i].Cell.SQL = InSource(part.Name)
+	}
+	return c
+}
 
 // besideKeyColumns are the names that the templates use in the same SELECT as key columns.
-var besideKeyColumns = []string{"first_seen_at", "last_seen_at", "follower", "leader", "key_value", "neighbour", "source"}
+var besideKeyColumns = []string{"first_seen_at", "last_seen_at", "follower", "leader", "key_value", "neighbour", "source", "combination", "fingerprint"}
 
 // Columns returns a table's key columns for an id, best key first.
-func Columns(id *config.ID, table *config.Table, found source.Table) []Column {
+func (r Reader) Columns(id *config.ID, table *config.Table, found source.Table) []Column {
 	taken, columnsOfKey := map[string]bool{}, map[*config.Key]int{}
 	for _, name := range besideKeyColumns {
 		taken[name] = true
@@ -40,11 +65,26 @@ func Columns(id *config.ID, table *config.Table, found source.Table) []Column {
 		}
 		name := own.Key.Name
 		if columnsOfKey[own.Key] > 1 {
-			name += "_in_" + diag.Fold(own.Name)
+			name += "_in_" + nameOf(own.Parts[0])
 		}
-		column, _ := found.Column(own.Name)
-		columns = append(columns, Column{query.Unique(name, taken), CellOf(column), own.Key, id.KeyNumber(own.Key)})
+		column := Column{Name: query.Unique(name, taken), Key: own.Key, Filter: own.Filter, KeyNumber: id.KeyNumber(own.Key)}
+		for _, part := range own.Parts {
+			read := Part{Name: column.Name, Steps: part.Steps, IsComputed: !part.IsWholeColumn()}
+			if own.IsComposite() {
+				read.Name = query.Unique(column.Name+"_"+nameOf(part), taken)
+			}
+			read.Cell, column.IsArray = r.cellOf(table, found, part)
+			column.Parts = append(column.Parts, read)
+		}
+		columns = append(columns, column)
 	}
 	slices.SortStableFunc(columns, func(a, b Column) int { return a.KeyNumber - b.KeyNumber })
 	return columns
+}
+
+func nameOf(part config.Part) string {
+	if part.Column.Name == "" {
+		return "expression"
+	}
+	return diag.Fold(part.Column.Name)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/javaregexp"
+	"github.com/idunify/idunify/internal/normalize"
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/templates"
 )
@@ -17,13 +18,50 @@ type Reader struct {
 	Lists map[*config.Filter]query.Relation
 }
 
-// Normalized is a cell's text after the key's normalize steps.
-func (r Reader) Normalized(cell Cell, key *config.Key) string {
-	text := r.SQL.Render("text", cell)
-	for _, step := range key.Normalize {
-		text = r.SQL.Render("normalize "+string(step), text)
+// Text is a column's text after its steps. For an array, the column's cell must stand for one element.
+func (r Reader) Text(column Column) string {
+	var texts []string
+	for _, part := range column.Parts {
+		text := r.SQL.Render("text", part.Cell)
+		if column.Key.IgnorePlaceholders {
+			text = r.SQL.Render("unless placeholder", struct {
+				Text         string
+				Placeholders []string
+			}{text, normalize.Placeholders})
+		}
+		texts = append(texts, r.Normalized(text, part.Steps))
+	}
+	if len(texts) == 1 {
+		return texts[0]
+	}
+	return r.SQL.Render("joined parts", texts)
+}
+
+// Normalized is a text after some steps. It may be NULL where they leave nothing.
+func (r Reader) Normalized(text string, steps []normalize.Step) string {
+	for _, step := range steps {
+		text = r.SQL.Render("normalize "+step.Name, struct {
+			normalize.Step
+			Text string
+		}{step, text})
 	}
 	return text
+}
+
+// UntestedValues is a column's key value, or for an array all of them, before the key's filters. Its key has the given number.
+func (r Reader) UntestedValues(column Column, keyNumber int) string {
+	array := column.Parts[0].Cell.SQL
+	if column.IsArray {
+		column.Parts = []Part{{Cell: Cell{SQL: "element", Type: column.Parts[0].Cell.Type}, Steps: column.Parts[0].Steps}}
+	}
+	value := r.SQL.Render("nonempty key value", struct {
+		Text      string
+		KeyNumber int
+	}{r.Text(column), keyNumber})
+	if column.IsArray {
+		return r.eachElement(array, value)
+	}
+	return value
 }
 
 // Test is the conditions that a text must meet, with the joins that they need.
@@ -78,8 +116,8 @@ type Blocked struct {
 // KeyValue makes a column's key value from its normalized text.
 func (r Reader) KeyValue(column Column, text string, blocked Blocked) KeyValue {
 	key := column.Key
-	invalid := slices.Compact(append([]string{""}, key.InvalidTexts...))
-	test := r.passes(column.Name, text, &key.Filter, invalid)
+	invalid := slices.Compact(append([]string{""}, column.Filter.InvalidTexts...))
+	test := r.passes(column.Name, text, column.Filter, invalid)
 	if blocked.Applies && key.MaxLinks > 0 {
 		join := exclusion{blocked.Table, column.Name + "_blocked", text, column.KeyNumber}
 		test.Conditions = append(test.Conditions, r.SQL.Render("not blocked", join))
@@ -93,7 +131,7 @@ func (r Reader) KeyValue(column Column, text string, blocked Blocked) KeyValue {
 	if test.Conditions == nil {
 		return KeyValue{SQL: r.SQL.Render("nonempty key value", value)}
 	}
-	if _, isLong := r.Lists[&key.Filter]; isLong || len(key.InvalidTexts) == 0 {
+	if _, isLong := r.Lists[column.Filter]; isLong || len(key.InvalidTexts) == 0 {
 		value.Conditions = append([]string{r.SQL.Render("is not empty", text)}, test.Conditions...)
 	}
 	return KeyValue{r.SQL.Render("valid key value", value), test.Joins}

@@ -49,3 +49,11 @@ func ByKeyName(target dialect.Target, id *config.ID) Stored {
 	}
 	return stored
 }
+
+// Join makes a key value as the SQL holds it.
+func Join(keyNumber int, text string) string { return fmt.Sprintf("%02d%s", keyNumber, text) }
+
+// Split is the reverse of Join.
+func Split(keyValue string) (keyNumber int, text string) {
+	return int(keyValue[0]-'0')*10 + int(keyValue[1]-'0'), keyValue[2:]
+}

@@ -135,6 +135,8 @@ const (
 	Marks Topic = iota
 	// Review gives rows of (fact, number, amount) on the groups and the changes of an id.
 	Review
+	// Survey gives rows of a table's id, and either 0 with its least and greatest time, or a key part's number with 0 and its unusable rows.
+	Survey
 )
 
 // Asks is what a Question needs besides its SQL.
@@ -158,6 +160,8 @@ const (
 	LargestGroups
 	// Hub gives the key number, text and links of the value with most links in the group that the GroupLeader parameter leads.
 	Hub
+	// Placeholders gives the key number, text and links of each placeholder that joins two values or more.
+	Placeholders
 	// PreviousIDs counts the published ids.
 	PreviousIDs
 	// MostChanged gives the ids with most changes, and their counts.

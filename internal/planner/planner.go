@@ -82,6 +82,7 @@ func New(input Input) *plan.Plan {
 	for _, table := range p.Config.Tables {
 		inputs.Enriched[table] = p.enrich(table)
 	}
+	p.survey()
 	for _, master := range p.Config.Masters {
 		if !p.Skip.MasterTables {
 			stage.Master(p.builder, master, inputs)
@@ -131,6 +132,19 @@ func (p *planner) enrich(table *config.Table) stage.Enriched {
 	default:
 		return stage.EnrichAll(p.builder, table, ids)
 	}
+}
+
+func (p *planner) survey() {
+	var read []stage.Rows
+	for _, table := range p.Config.Tables {
+		switch fresh, isRead := p.fresh[table]; {
+		case isRead:
+			read = append(read, fresh)
+		case !p.Incremental || stage.HasPaths(table):
+			read = append(read, stage.AllRows(p.builder, table))
+		}
+	}
+	stage.Survey(p.builder, read)
 }
 
 // freshRows plans a table's fresh rows when they are first needed.

@@ -2,13 +2,14 @@ package published
 
 import (
 	"context"
-	"database/sql"
-	"slices"
+	"encoding/json"
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/group"
 	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/source"
+	"github.com/idunify/idunify/internal/sqltype"
 )
 
 // MaxGroupRead is how many key values a group may have and still be read into memory.
@@ -71,54 +72,78 @@ func (r *Result) Groups(ctx context.Context, headings ...Heading) ([]*group.Grou
 	return groups, nil
 }
 
-// keyColumn is a column's normalized text, with its key's number in the result's id and in the id that reads it.
-type keyColumn struct {
-	Text        string
-	Key, OwnKey int
-}
-
 // eachRow visits the distinct combinations of two or more members that a table has.
 // A value that is in a group has passed its key's filters, so they need not be applied again.
 func (c chosen) eachRow(ctx context.Context, id *config.ID, table *config.Table, visit func(group.Row, []group.Value)) error {
-	own := slices.DeleteFunc(slices.Clone(table.KeyColumns), func(column config.KeyColumn) bool { return id.KeyNumber(column.Key) == 0 })
-	if len(own) < 2 {
-		return nil
+	var names []string
+	for _, part := range table.KeyParts() {
+		if part.Column.Name != "" {
+			names = append(names, part.Column.Name)
+		}
 	}
+	found, err := c.Enriched(table, names...)
+	if err != nil {
+		return err
+	}
+	found.ExpressionTypes, err = c.expressionTypes(ctx, table, found)
+	if err != nil {
+		return err
+	}
+	reader := keyexpr.Reader{SQL: c.Engine.SQL}
 	data := struct {
 		chosen
-		Source, Blocked string
-		Time            keyexpr.Cell
-		Columns         []keyColumn
-	}{chosen: c}
-	reader := keyexpr.Reader{SQL: c.Engine.SQL}
-	for _, key := range own {
-		found, err := c.Enriched(table, key.Name)
-		if err != nil {
-			return err
+		Source, Blocked      string
+		Time                 keyexpr.Cell
+		Member, BlockedValue keyexpr.Stored
+		Values               struct{ Scalars, Arrays []string }
+	}{
+		chosen: c, Source: found.SQL(), Time: reader.TimeOf(table, found),
+		Member: keyexpr.Renumbered("follower_ns", "follower_id", c.ID, c.ID), BlockedValue: keyexpr.Renumbered("id_key_type", "id", id, c.ID),
+	}
+	for _, column := range reader.Columns(id, table, found) {
+		values := reader.UntestedValues(column, c.KeyNumber(column.Key))
+		if column.IsArray {
+			data.Values.Arrays = append(data.Values.Arrays, values)
+		} else {
+			data.Values.Scalars = append(data.Values.Scalars, values)
 		}
-		column, _ := found.Column(key.Name)
-		data.Source, data.Time = found.SQL(), keyexpr.TimeOf(table, found)
-		data.Columns = append(data.Columns, keyColumn{reader.Normalized(keyexpr.CellOf(column), key.Key), c.KeyNumber(key.Key), id.KeyNumber(key.Key)})
+	}
+	if len(data.Values.Scalars) < 2 && data.Values.Arrays == nil {
+		return nil
 	}
 	if blocked := id.Output(config.BlockedKeys); c.Has(blocked) && len(c.Parents) > 0 {
 		data.Blocked = c.Schema.Table(blocked)
 	}
 	return c.Engine.Each(ctx, engine.SQL(c.Engine.SQL.Render("explain/rows", data)), func(cells engine.Row) error {
-		row, texts := group.Row{Table: table.Alias}, make([]sql.NullString, len(own))
-		fields := []any{&row.Time, &row.Count}
-		for i := range texts {
-			fields = append(fields, &texts[i])
-		}
-		if err := cells.Scan(fields...); err != nil {
+		row, array := group.Row{Table: table.Alias}, ""
+		var keyValues []string
+		if err := cells.Scan(&row.Time, &row.Count, &array); err != nil {
 			return err
 		}
-		var values []group.Value
-		for i, text := range texts {
-			if text.Valid {
-				values = append(values, group.Value{Key: data.Columns[i].Key, Text: text.String})
-			}
+		if err := json.Unmarshal([]byte(array), &keyValues); err != nil {
+			return err
+		}
+		values := make([]group.Value, len(keyValues))
+		for i, keyValue := range keyValues {
+			values[i].Key, values[i].Text = keyexpr.Split(keyValue)
 		}
 		visit(row, values)
 		return nil
 	})
+}
+
+func (r *Result) expressionTypes(ctx context.Context, table *config.Table, enriched source.Table) (map[string]sqltype.Type, error) {
+	types := map[string]sqltype.Type{}
+	for _, part := range table.KeyParts() {
+		if part.Expression.SQL == "" {
+			continue
+		}
+		found, err := Ask(ctx, r, "select type of code", struct{ Code, Table string }{part.Expression.Bracketed(), enriched.SQL()},
+			func(typ *sqltype.Type) []any { return []any{typ} })
+		if err != nil {
+			return nil, err
+		}
+		types[part.Expression.SQL] = found[0]
+	}
+	return types, nil
 }

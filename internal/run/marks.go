@@ -62,6 +62,11 @@ func (w *walk) readMarks(ctx context.Context, task string, binder bind.Binder, q
 		facts[plan.Fact{Kind: plan.HasLostRows, Table: table.Alias}] = reading.hasLostRows
 		changed = changed || reading.hasNewRows || reading.hasLateRows
 	}
+	for _, table := range w.config.Tables {
+		if reading := readings[table.Number]; table.Marked() && reading.mark.Valid {
+			w.warnIfFarAhead(table, reading.mark.String)
+		}
+	}
 	facts[plan.Fact{Kind: plan.SourcesChanged}] = changed
 	for _, step := range w.plan.Steps {
 		if !changed && step.Kind == plan.Question {

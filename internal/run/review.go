@@ -9,7 +9,9 @@ import (
 
 	"github.com/idunify/idunify/internal/bind"
 	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/group"
+	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/state"
 )
@@ -26,10 +28,10 @@ type reviewer struct {
 // findings is the answer to a review.
 type findings struct {
 	// groupsOfSize counts the groups by their number of key values, and changed the previous ids by kind of change.
-	groupsOfSize   map[int64]int64
-	changed        map[string]int64
-	distinctValues int64
-	movedInTable   map[int]bool
+	groupsOfSize                 map[int64]int64
+	changed                      map[string]int64
+	distinctValues, placeholders int64
+	movedInTable                 map[int]bool
 }
 
 // review learns what building an id found, warns of a suspicious group, and checks the guards.
@@ -46,6 +48,9 @@ func (w *walk) review(ctx context.Context, task string, binder bind.Binder, ques
 		s.IDs[id.Name] = result
 	})
 	if err := r.checkGroupSizes(ctx, found, result.LargestGroup); err != nil {
+		return err
+	}
+	if err := r.warnOfPlaceholders(ctx, found); err != nil {
 		return err
 	}
 	if err := r.checkChanged(ctx, found); err != nil {
@@ -72,6 +77,8 @@ func (r reviewer) ask(ctx context.Context, question plan.Step) (findings, error)
 			found.groupsOfSize[row.number] = row.amount
 		case "key values":
 			found.distinctValues = row.amount
+		case "placeholders":
+			found.placeholders = row.amount
 		case "moved in table":
 			found.movedInTable[int(row.number)] = true
 		default:
@@ -112,7 +119,7 @@ func (r reviewer) checkGroupSizes(ctx context.Context, found findings, largest i
 	}
 	var described []string
 	for _, g := range groups {
-		described = append(described, fmt.Sprintf("%s has %s key values, led by %s %q", g.groupID, humanize.Comma(g.count), r.id.Keys[g.key-1].Name, g.text))
+		described = append(described, fmt.Sprintf("%s has %s key values, led by %s %q", g.groupID, humanize.Comma(g.count), r.id.Keys[g.key-1].Name, diag.Shortened(g.text)))
 	}
 	if tooLarge {
 		r.trip(fmt.Errorf("%s has a group of more than --max-group-size %d key values. The largest: %s.%s",
@@ -121,6 +128,19 @@ func (r reviewer) checkGroupSizes(ctx context.Context, found findings, largest i
 		r.warn("%s has a suspiciously large group: %s.%s", r.id.Name, described[0], advice)
 	}
 	return nil
+}
+
+func (r reviewer) warnOfPlaceholders(ctx context.Context, found findings) error {
+	if found.placeholders == 0 {
+		return nil
+	}
+	shared, err := ask(ctx, r.runner, r.task, r.followUps[plan.Placeholders].Bind(r.binder), func(v *countedValue) []any { return []any{&v.key, &v.text, &v.count} })
+	for _, value := range shared {
+		key := r.id.Keys[value.key-1]
+		r.warn("%s %q looks like a placeholder for no value, and joins %s other values in %s; give key %s (%s) ignore_placeholders: true",
+			key.Name, value.text, humanize.Comma(value.count), r.id.Name, key.Name, key.At)
+	}
+	return err
 }
 
 // countedValue is a leader with its group's size, or a value with its number of links.
@@ -143,9 +163,9 @@ func (r reviewer) adviceOn(ctx context.Context, leader countedValue) (string, er
 		culprit = hubs[0]
 		key := r.id.Keys[culprit.key-1]
 		advice = fmt.Sprintf("\n  %s %q is linked to %s of them. If it is not one person's, give key %s (%s) this:\n    %s",
-			key.Name, culprit.text, humanize.Comma(culprit.count), key.Name, key.At, key.Exclusion(culprit.text))
+			key.Name, diag.Shortened(culprit.text), humanize.Comma(culprit.count), key.Name, key.At, key.Exclusion(culprit.text))
 	}
-	if r.ExplainCommand != nil {
+	if r.ExplainCommand != nil && diag.Shortened(culprit.text) == culprit.text {
 		advice += "\n  To look at it once it is published: " + r.ExplainCommand(r.id.Name, r.id.Keys[culprit.key-1].Name, culprit.text)
 	}
 	return advice, nil
@@ -159,7 +179,7 @@ func (r reviewer) hubOf(ctx context.Context, leader countedValue) ([]countedValu
 	}
 	binder := r.binder
 	binder.Parameters = func(plan.Parameter) string {
-		return r.engine.Target.Literal(fmt.Sprintf("%02d%s", leader.key, leader.text))
+		return r.engine.Target.Literal(keyexpr.Join(leader.key, leader.text))
 	}
 	return ask(ctx, r.runner, r.task, query.Bind(binder), func(v *countedValue) []any { return []any{&v.key, &v.text, &v.count} })
 }

@@ -41,7 +41,9 @@ func (w *walk) dueSteps(task plan.Task) []dueStep {
 
 func (w *walk) leadsToQuestion(task plan.Task) bool {
 	return slices.ContainsFunc(w.tasks, func(other plan.Task) bool {
-		asks := slices.ContainsFunc(other.Steps, func(i int) bool { return w.plan.Steps[i].Kind == plan.Question })
+		asks := slices.ContainsFunc(other.Steps, func(i int) bool {
+			return w.plan.Steps[i].Kind == plan.Question && w.plan.Steps[i].Asks.Topic == plan.Review
+		})
 		return asks && (other.Name == task.Name || other.Follows(task.Name))
 	})
 }
@@ -75,6 +77,8 @@ func (w *walk) runSteps(ctx context.Context, task string, binder bind.Binder, st
 			err = w.build(ctx, task, binder, step, progress)
 		case step.Asks.Topic == plan.Marks:
 			err = w.readMarks(ctx, task, binder, step.Step)
+		case step.Asks.Topic == plan.Survey:
+			err = w.survey(ctx, task, binder, step.Step)
 		default:
 			err = w.review(ctx, task, binder, step.Step)
 		}

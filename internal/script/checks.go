@@ -86,6 +86,7 @@ func (w *writer) prepare() {
 	}
 	w.assert("The output schema must be fit to be written.", first...)
 	w.checkSourceColumns()
+	w.checkExpressions()
 	if w.Incremental {
 		check.ColumnDigests = w.columnDigests()
 		w.assert("A state that a newer idunify wrote is left alone.", problem("a newer format"))

@@ -27,7 +27,7 @@ func header(input Input) []string {
 		lines = append(lines,
 			"It was compiled without the column types. It assumes, and checks, that:",
 			"  - each table's time column exists and is an integer",
-			"  - key columns are varchar or integers",
+			"  - key columns and expressions are varchar or integers, and a column with a path is JSON text",
 			"  - the source columns of an attribute share a type, as do the order_by columns of one priority",
 			"  - an order_by column of text compares as text, which is not so where `idunify load` found only numbers or dates")
 	}

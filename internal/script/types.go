@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
+	"github.com/idunify/idunify/internal/source"
 	"github.com/idunify/idunify/internal/sqltype"
 )
 
@@ -16,11 +18,13 @@ import (
 const (
 	anInteger = "an integer"
 	aKey      = "varchar or an integer"
+	aText     = "JSON as varchar"
 	aScalar   = "a plain value"
 )
 
 var assumedTypes = [][2]string{
 	{anInteger, sqltype.IntegerPattern}, {aKey, sqltype.TextPattern + "|" + sqltype.IntegerPattern}, {aScalar, sqltype.PlainPattern},
+	{aText, sqltype.TextPattern},
 }
 
 // expectation is what the script needs of one source column.
@@ -131,7 +135,15 @@ func (w *writer) columnsInSchema(schema layout.Schema, tables []*config.Table) s
 		Catalog, Schema string
 		Tables          []string
 	}{schema.Catalog, schema.Name, names})
-	return w.sql.Render("numbered columns", struct{ Columns, Tables query.Relation }{
+	hidden := ""
+	if slices.ContainsFunc(tables, func(table *config.Table) bool { return w.Sources.Of(table).HasFractions }) {
+		hidden = source.MicrosecondsColumn
+	}
+	return w.sql.Render("numbered columns", struct {
+		Hidden          string
+		Columns, Tables query.Relation
+	}{
+		hidden,
 		w.sql.Define("columns_in_"+schema.Name, "", columns), w.sql.DefineValues("tables_in_"+schema.Name, []string{"table_id", "table_name"}, numbered),
 	})
 }
@@ -161,7 +173,9 @@ func (w *writer) typeClaims() []claim {
 		add(table, table.Time.Name, anInteger)
 		for _, key := range table.KeyColumns {
 			if slices.ContainsFunc(table.IDs, func(id *config.ID) bool { return id.KeyNumber(key.Key) > 0 }) {
-				add(table, key.Name, aKey)
+				for _, part := range key.Parts {
+					add(table, part.Column.Name, assumedOf(part.Path, aKey))
+				}
 			}
 		}
 	}
@@ -170,6 +184,39 @@ func (w *writer) typeClaims() []claim {
 		add(s.Table, s.OrderBy.Name, aScalar)
 	}
 	return claims
+}
+
+func assumedOf(path config.Path, withoutPath string) string {
+	if path.IsSet() {
+		return aText
+	}
+	return withoutPath
+}
+
+// checkExpressions makes sure that each key's expression gives what the script was compiled for: one text or integer, or an array.
+func (w *writer) checkExpressions() {
+	for _, table := range w.Config.Tables {
+		var problems []string
+		for _, part := range table.KeyParts() {
+			if part.Expression.SQL == "" {
+				continue
+			}
+			found := w.Sources.Of(table)
+			data := struct{ Code, Table, Pattern, Message string }{
+				part.Expression.Bracketed(), found.SQL(), sqltype.TextPattern + "|" + sqltype.IntegerPattern,
+				"an expression of " + table.Alias + " has a type that this script was not compiled for. Compile it again with --engine.",
+			}
+			if typ := found.ExpressionTypes[part.Expression.SQL]; typ.Kind() == sqltype.Nested {
+				data.Pattern = `^array|\]$`
+			} else if typ != "" && typ.Kind() != sqltype.Text && typ.Kind() != sqltype.Integer {
+				data.Pattern = "^" + regexp.QuoteMeta(typ.Lower()) + "$"
+			}
+			problems = append(problems, w.sql.Render("problem: type of expression", data))
+		}
+		if problems != nil {
+			w.assert("The expressions of "+table.Alias+" must give what this script was compiled for.", problems...)
+		}
+	}
 }
 
 // orderClaims are on the comments by which a loaded text column compares as numbers or times. A view of files has none.

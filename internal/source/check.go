@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/config"
@@ -64,20 +65,53 @@ func (c *checker) column(table *config.Table, wanted config.Column) (sqltype.Col
 	found, known := c.tables[table]
 	column, ok := found.Column(wanted.Name)
 	if known && !ok {
-		c.problems.Add(wanted.At, diag.Suggest(wanted.Name, sqltype.Names(found.Columns)), "table %q has no column %q", table.Name, wanted.Name)
+		fix := diag.Suggest(wanted.Name, sqltype.Names(found.Columns))
+		outer, inner, _ := strings.Cut(wanted.Name, ".")
+		if _, isNested := found.Column(outer); isNested && inner != "" {
+			fix = fmt.Sprintf("for a nested field, write column: %s, path: %s", outer, inner)
+		}
+		c.problems.Add(wanted.At, fix, "table %q has no column %q", table.Name, wanted.Name)
 	}
 	return column, known && ok
 }
 
 func (c *checker) keys(table *config.Table) {
 	for _, key := range table.KeyColumns {
-		if column, ok := c.column(table, key.Column); ok && !column.Type.IsKey() {
-			c.problems.Add(key.At, "a key must be varchar, char, an integer, a decimal without a fraction, or uuid; cast it in a view",
-				"key column %q of table %q is %s, whose text differs between engines", key.Name, table.Name, column.Type.Lower())
+		for _, part := range key.Parts {
+			if part.Column.Name != "" {
+				c.keyPart(table, part, key.IsComposite())
+			}
 		}
 	}
 	for _, wanted := range table.IncrementalColumns {
 		c.column(table, wanted)
+	}
+}
+
+func (c *checker) keyPart(table *config.Table, part config.Part, mayBeDate bool) {
+	column, ok := c.column(table, part.Column)
+	switch kind := column.Type.Kind(); {
+	case !ok:
+	case part.Path.IsSet():
+		c.path(column, part.Path)
+	case kind == sqltype.Nested:
+		c.problems.Add(part.Column.At, `add path: "[*]" for every element of an array, or path: NAME for a field`,
+			"key column %q of table %q is %s, and a key is one text", column.Name, table.Name, column.Type.Lower())
+	case !column.Type.IsKey() && (kind != sqltype.Date || !mayBeDate):
+		c.problems.Add(part.Column.At, fmt.Sprintf("if it holds whole numbers, write expression: 'CAST(%s AS BIGINT)' in place of column", dialect.Identifier(column.Name)),
+			"key column %q of table %q is %s, whose text differs between engines", column.Name, table.Name, column.Type.Lower())
+	}
+}
+
+func (c *checker) path(column sqltype.Column, path config.Path) {
+	route, err := RouteOf(column.Type, path)
+	switch shape, _ := route.End.Parts(); {
+	case err != nil:
+		c.problems.Add(path.At, "", "the path %q does not fit column %q: %v", path.Text, column.Name, err)
+	case shape == sqltype.Array && !path.FansOut():
+		c.warnings.Add(path.At, fmt.Sprintf("write %q", path.Text+config.EveryElement), "the path %q ends at an array, which gives no value", path.Text)
+	case !route.EndsInJSON && !route.End.IsKey():
+		c.warnings.Add(path.At, "", "the path %q ends at %s, which gives no value", path.Text, route.End.Lower())
 	}
 }
 
@@ -88,9 +122,9 @@ func (c *checker) time(table *config.Table, needed bool) {
 		}
 		return
 	}
-	if column, ok := c.column(table, table.Time); ok && column.Type.Kind() != sqltype.Integer && !column.Type.IsTime() {
+	if column, ok := c.column(table, table.Time); ok && column.Type.Kind() != sqltype.Integer && column.Type.Kind() != sqltype.Text && !column.Type.IsTime() {
 		c.problems.Add(table.Time.At, "set time_column to another column, or to null",
-			"time column %q of table %q is %s, and must be an integer, a date or a timestamp", column.Name, table.Name, column.Type.Lower())
+			"time column %q of table %q is %s, and must be an integer, a date, a timestamp or ISO 8601 text", column.Name, table.Name, column.Type.Lower())
 	}
 }
 

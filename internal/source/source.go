@@ -16,7 +16,15 @@ import (
 type Table struct {
 	Catalog, Schema, Name string
 	Columns               []sqltype.Column // nil if unknown
+	// ExpressionTypes holds the type of each key's expression, by its SQL.
+	ExpressionTypes map[string]sqltype.Type
+	// HasFractions says that the table is a view of files whose times have fractions of a second.
+	// Its time column has whole ticks, and it has a further column, MicrosecondsColumn, that is not among Columns.
+	HasFractions bool
 }
+
+// MicrosecondsColumn holds a row's time as a bigint of microseconds since 1970.
+const MicrosecondsColumn = "idunify_microseconds"
 
 // SQL is the table's name in SQL.
 func (t Table) SQL() string { return dialect.Identifier(t.Catalog, t.Schema, t.Name) }
@@ -93,7 +101,7 @@ func (ts Tables) PoolOrder(pool []*config.Source) sqltype.Order {
 		case !slices.Contains(orders, order):
 			orders = append(orders, order)
 		}
-		allText = allText && column.Type.Kind() == sqltype.Text
+		allText = allText && column.Type.Kind() == sqltype.Text && !isTime
 	}
 	switch {
 	case allText && len(orders) != 1:

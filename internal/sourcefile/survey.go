@@ -56,8 +56,8 @@ func (r *reader) survey(ctx context.Context, p part, columns []sqltype.Column, o
 		data.Times = append(data.Times, time.Name)
 	}
 	if p.isText {
-		for _, key := range r.table.KeyColumns {
-			data.Keys = append(data.Keys, key.Name)
+		for _, key := range r.table.KeyParts() {
+			data.Keys = append(data.Keys, key.Column.Name)
 		}
 		data.Keys, data.Orders = textColumns(columns, data.Keys), textColumns(columns, r.orders)
 	} else if data.Times == nil {
@@ -107,8 +107,8 @@ func (r *reader) review(file string, asked surveyed, cells []sql.NullString, ord
 }
 
 func (r *reader) keepsSpaces(column string) bool {
-	return slices.ContainsFunc(r.table.KeyColumns, func(c config.KeyColumn) bool {
-		return c.Is(column) && !slices.Contains(c.Key.Normalize, config.Trim) && !slices.Contains(c.Key.Normalize, config.Digits)
+	return slices.ContainsFunc(r.table.KeyParts(), func(c config.Part) bool {
+		return c.Column.Is(column) && len(c.Steps) == 0
 	})
 }
 

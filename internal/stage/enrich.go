@@ -62,7 +62,7 @@ func withIDs(b *Builder, rows Rows, columns []string, ids []IDs, mapping func(ID
 // joinID finds a row's id by its leader. Taken holds the names of key columns that other ids of the SELECT use.
 func joinID(b *Builder, rows Rows, ids IDs, mapping Mapping, taken map[string]bool) joinedID {
 	joined := joinedID{Name: ids.ID.Name, Alias: ids.ID.Name + "_found"}
-	columns := keyexpr.Columns(ids.ID, rows.Table, rows.Columns)
+	columns := b.reader.Columns(ids.ID, rows.Table, rows.Columns)
 	var values []string
 	var keys []int
 	for _, column := range columns {
@@ -77,27 +77,45 @@ func joinID(b *Builder, rows Rows, ids IDs, mapping Mapping, taken map[string]bo
 	return joined
 }
 
-// keyValueOfRow is a row's key value in one column. Where that takes work, it is worked out once for each distinct cell, and joined.
+// keyValueOfRow is a row's best key value in one column. Where that takes work, it is worked out once for each distinct cell, and joined.
 func keyValueOfRow(b *Builder, rows Rows, column keyexpr.Column, blocked keyexpr.Blocked) keyexpr.KeyValue {
-	if column.IsPlain() {
-		return b.reader.KeyValue(column, b.reader.Normalized(column.Cell, column.Key), blocked)
+	// The columns of a joined table could hide those that an expression names.
+	hasExpression := slices.ContainsFunc(rows.Table.KeyParts(), func(part config.Part) bool { return part.Expression.SQL != "" })
+	if column.IsPlain() && !hasExpression {
+		return b.reader.KeyValue(column, b.reader.Text(column), blocked)
 	}
+	column.Parts = slices.Clone(column.Parts)
+	if len(column.Parts) == 1 {
+		column.Parts[0].Name = "cell"
+	}
+	keys := each(column.Parts, func(part keyexpr.Part) keyexpr.Aliased { return keyexpr.Aliased{SQL: part.Cell.SQL, Name: part.Name} })
 	cells := b.define(column.Name+"_cells", "", "distinct cells", struct {
-		Rows Rows
-		Cell string
-	}{rows, column.Cell.SQL})
+		Rows  Rows
+		Cells []keyexpr.Aliased
+	}{rows, keys})
+	if column.IsArray {
+		cells = b.define(column.Name+"_elements", "", "elements of arrays", b.define(column.Name+"_arrays", "", "fingerprinted arrays", cells))
+		keys = []keyexpr.Aliased{{SQL: b.sql.Render("fingerprint", keys[0].SQL), Name: "fingerprint"}}
+	}
+	names := each(keys, func(key keyexpr.Aliased) string { return key.Name })
 	texts := b.define(column.Name+"_texts", "", "texts of cells", struct {
-		From query.Relation
-		Text string
-	}{cells, b.reader.Normalized(column.Cell.With("cell"), column.Key)})
+		From  query.Relation
+		Names []string
+		Text  string
+	}{cells, names, b.reader.Text(column.Renamed())})
 	values := b.define(column.Name+"_values", "", "values of cells", struct {
 		keyexpr.KeyValue
-		From query.Relation
-	}{b.reader.KeyValue(column, "cell_text", blocked), texts})
+		From  query.Relation
+		Names []string
+	}{b.reader.KeyValue(column, "cell_text", blocked), texts, names})
+	if column.IsArray {
+		values = b.define(column.Name+"_least", "", "least values of arrays", values)
+	}
 	alias := column.Name + "_read"
 	join := b.sql.Render("join values of cells", struct {
-		Values      query.Relation
-		Alias, Cell string
-	}{values, alias, column.Cell.SQL})
+		Values query.Relation
+		Alias  string
+		Cells  []keyexpr.Aliased
+	}{values, alias, keys})
 	return keyexpr.KeyValue{SQL: dialect.Identifier(alias, "key_value"), Joins: []string{join}}
 }

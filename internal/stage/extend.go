@@ -14,6 +14,8 @@ func CanExtend(b *Builder, table *config.Table, ids []IDs) bool {
 	switch {
 	case !table.Marked() || slices.ContainsFunc(ids, func(ids IDs) bool { return ids.Extent == NoGroups }):
 		return false
+	case b.Sources.Of(table).Columns == nil && b.Config.MastersRunCode(table):
+		return false // they must name the columns that they need
 	case b.AppendOnly:
 		return true
 	case b.Sources.Of(table).Columns == nil && !b.Target.Can.PatchInPlace:
@@ -57,7 +59,7 @@ func patchEarlierRows(b *Builder, enriched Enriched, ids []IDs) {
 		b.sql.Render("delete reread days", struct {
 			window
 			Published query.Relation
-		}{windowOf(table, enriched.Columns), published}))
+		}{windowOf(b, table, enriched.Columns), published}))
 	for _, ids := range ids {
 		b.publishTask(output.Name, plan.If(idsMoved(ids.ID, table))).inPlace(output, "Earlier rows follow the ids that changed.",
 			b.sql.Render("update ids", struct {
@@ -80,7 +82,7 @@ func currentRows(b *Builder, enriched Enriched, columns []string, ids []IDs, con
 	}{
 		Published: b.published(enriched.Table.Enriched()), Fresh: enriched.Rows,
 		Columns: columns, AllColumns: slices.Concat(columns, each(ids, func(ids IDs) string { return ids.ID.Name })),
-		Conditions: append([]string{b.sql.Render("is in kept day", windowOf(enriched.Table, enriched.Columns))}, conditions...),
+		Conditions: append([]string{b.sql.Render("is in kept day", windowOf(b, enriched.Table, enriched.Columns))}, conditions...),
 		IDs:        each(ids, func(ids IDs) changedID { return changedID{ids.ID.Name, ids.ID.Name + "_changes", ids.Changes} }),
 	})
 }

@@ -1,7 +1,8 @@
 package stage
 
 import (
-	"github.com/idunify/idunify/dialect"
+	"slices"
+
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/plan"
@@ -66,15 +67,14 @@ func FreshLinks(b *Builder, id *config.ID, fresh []Rows) Links {
 
 func linksOfRows(b *Builder, id *config.ID, rows Rows, blocked keyexpr.Blocked) string {
 	keyed := keyValuesOf(b, id, rows, blocked)
-	leader := b.reader.Leader(keyed.Columns, each(keyed.names(), func(name string) string { return dialect.Identifier(name) }))
 	return b.sql.Render("links/links", struct {
 		Alias, Leader string
 		Number        int
 		Values        query.Relation
-		Columns       []string
+		All           string
 		IsSingle      bool
 		Bits          []bitSet
-	}{rows.Table.Alias, leader, rows.Table.Number, keyed.From, keyed.names(), len(keyed.Columns) == 1, bitSets(id)})
+	}{rows.Table.Alias, keyed.leader(b), rows.Table.Number, keyed.From, keyed.asArray(b, anyColumn), keyed.hasOneValue(), bitSets(id)})
 }
 
 func followerOf(graphID, id *config.ID) keyexpr.Stored {
@@ -100,17 +100,12 @@ func block(t task, id *config.ID, tables []Rows) keyexpr.Blocked {
 	var selects []string
 	for _, rows := range tables {
 		keyed := keyValuesOf(t.Builder, id, rows, keyexpr.Blocked{})
-		var limited []string
-		for _, column := range keyed.Columns {
-			if column.Key.MaxLinks > 0 {
-				limited = append(limited, column.Name)
-			}
-		}
-		if limited != nil && len(keyed.Columns) > 1 {
+		isLimited := func(column keyexpr.Column) bool { return column.Key.MaxLinks > 0 }
+		if slices.ContainsFunc(keyed.Columns, isLimited) && !keyed.hasOneValue() {
 			selects = append(selects, t.sql.Render("neighbours", struct {
-				Values           query.Relation
-				Limited, Columns []string
-			}{keyed.From, limited, keyed.names()}))
+				Values       query.Relation
+				Limited, All string
+			}{keyed.From, keyed.asArray(t.Builder, isLimited), keyed.asArray(t.Builder, anyColumn)}))
 		}
 	}
 	if selects == nil {

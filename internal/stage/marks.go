@@ -18,9 +18,9 @@ type window struct {
 }
 
 // windowOf describes the mark column of a source, or of a table with that source's columns.
-func windowOf(table *config.Table, found source.Table) window {
+func windowOf(b *Builder, table *config.Table, found source.Table) window {
 	w := window{
-		Column: keyexpr.TimeOf(table, found), MarkType: sqltype.Bigint,
+		Column: b.reader.TimeOf(table, found), MarkType: sqltype.Bigint,
 		Previous:     plan.Parameter{Kind: plan.PreviousMark, Of: table.Alias},
 		New:          plan.Parameter{Kind: plan.Mark, Of: table.Alias},
 		DaysToReread: plan.Parameter{Kind: plan.DaysToReread, Of: table.Alias},
@@ -88,10 +88,11 @@ func countDays(b *Builder, table *config.Table) string {
 	found := b.Sources.Of(table)
 	data := struct {
 		window
-		Alias, Source string
+		Alias         string
+		Source        query.Relation
 		Number        int
 		CountsOldRows bool
-	}{windowOf(table, found), table.Alias, found.SQL(), table.Number, b.rereadsDays()}
+	}{windowOf(b, table, found), table.Alias, rowsThatCount(b, table), table.Number, b.rereadsDays()}
 	b.Plan.Marked = append(b.Plan.Marked, plan.Marked{Alias: table.Alias, Number: table.Number, Earliest: data.earliestMark()})
 	if b.Incremental && b.AppendOnly {
 		return b.sql.Render("newest of new rows", data)
@@ -107,7 +108,7 @@ func topRow(b *Builder, table *config.Table) string {
 		Number int
 		Source query.Relation
 		Cells  []keyexpr.Cell
-	}{Alias: table.Alias, Number: table.Number, Source: query.Relation(found.SQL())}
+	}{Alias: table.Alias, Number: table.Number, Source: rowsThatCount(b, table)}
 	for _, wanted := range table.IncrementalColumns {
 		column, _ := found.Column(wanted.Name)
 		data.Cells = append(data.Cells, keyexpr.CellOf(column))

@@ -155,25 +155,41 @@ func (m *masterStage) isDue(groups query.Relation) string {
 
 // rowsOf is an enriched table's rows, with at least the columns that the config names and the master's current id.
 func (m *masterStage) rowsOf(table *config.Table) query.Relation {
-	enriched := m.Enriched[table]
-	if !enriched.IsExtended {
-		return enriched.Rows
+	if _, known := m.rows[table]; known {
+		return m.rows[table]
 	}
-	if _, known := m.rows[table]; !known {
+	switch enriched := m.Enriched[table]; {
+	case m.readsFractions(table):
+		columns := each(append(m.neededColumns(enriched), source.MicrosecondsColumn), keyexpr.InSource)
+		m.rows[table] = m.sql.Define(table.Alias+"_rows", table.Alias+": its rows with their ids, and with the fractions of their times.",
+			withIDs(m.Builder, AllRows(m.Builder, table), columns, []IDs{m.ids}, func(ids IDs) Mapping { return ids.Whole }))
+	case enriched.IsExtended:
 		m.rows[table] = m.extendedRows(enriched)
+	default:
+		m.rows[table] = enriched.Rows
 	}
 	return m.rows[table]
 }
 
-func (m *masterStage) extendedRows(enriched Enriched) query.Relation {
-	table := enriched.Table
+// neededColumns are those that the config names, and those that its SQL may name.
+func (m *masterStage) neededColumns(enriched Enriched) []string {
 	var columns []string
-	for _, named := range m.Config.NamedColumns(table) {
+	for _, named := range m.Config.NamedColumns(enriched.Table) {
 		column, exists := enriched.Columns.Column(named.Name)
 		if exists && !slices.ContainsFunc(columns, named.Is) {
 			columns = append(columns, column.Name)
 		}
 	}
+	for _, column := range enriched.Columns.Columns {
+		if m.Config.CodeMentions(enriched.Table, column.Name) && !slices.Contains(columns, column.Name) {
+			columns = append(columns, column.Name)
+		}
+	}
+	return columns
+}
+
+func (m *masterStage) extendedRows(enriched Enriched) query.Relation {
+	table, columns := enriched.Table, m.neededColumns(enriched)
 	if !m.AppendOnly {
 		var conditions []string
 		if m.patches {

@@ -8,6 +8,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/query"
+	"github.com/idunify/idunify/internal/source"
 	"github.com/idunify/idunify/internal/sqltype"
 )
 
@@ -81,17 +82,19 @@ func plainPart(name string) string {
 func (m *masterStage) sortCell(pool []*config.Source, s *config.Source) keyexpr.Cell {
 	column, isTime := m.columns.OrderColumn(s)
 	cell, order := keyexpr.CellOf(column), m.columns.PoolOrder(pool)
-	bySeconds := slices.ContainsFunc(pool, func(s *config.Source) bool { return s.OrderBy.Name == "" })
-	if isTime && (bySeconds || order == sqltype.AsTime && !column.Type.IsTime()) {
-		cell = keyexpr.Cell{SQL: m.sql.Render("seconds", keyexpr.TimeOf(s.Table, m.columns[s.Table])), Type: sqltype.Bigint}
+	switch {
+	case isTime && config.OrderedByTime(pool) && m.shareTicks(pool):
+		return keyexpr.Cell{SQL: cell.SQL, Type: sqltype.Bigint}
+	case isTime && (config.OrderedByTime(pool) || order == sqltype.AsTime):
+		return m.microsOfRow(s.Table)
+	case isTime && slices.ContainsFunc(pool, func(s *config.Source) bool { return s.OrderBy.Name == "" }):
+		cell = keyexpr.Cell{SQL: m.sql.Render("seconds", m.reader.TimeOf(s.Table, m.columns[s.Table])), Type: sqltype.Bigint}
 	}
 	as := func(template string, typ sqltype.Type) keyexpr.Cell {
 		return keyexpr.Cell{SQL: m.sql.Render(template, cell), Type: typ}
 	}
-	switch isKnown, numberType := m.columns[s.Table].Columns != nil, m.numberType(pool); {
-	case !isKnown && config.OrderedByTime(pool):
-		return keyexpr.Cell{SQL: cell.SQL, Type: sqltype.Bigint}
-	case !isKnown:
+	switch numberType := m.numberType(pool); {
+	case m.columns[s.Table].Columns == nil:
 		return keyexpr.Cell{SQL: cell.SQL}
 	case order == sqltype.AsNumber && cell.Type.Lower() == numberType.Lower():
 		return keyexpr.Cell{SQL: cell.SQL, Type: numberType}
@@ -102,10 +105,34 @@ func (m *masterStage) sortCell(pool []*config.Source, s *config.Source) keyexpr.
 		return as("text", sqltype.Varchar)
 	case cell.Type.IsTime():
 		return as("micros of time", sqltype.Bigint)
-	case isTime:
-		return as("micros of seconds", sqltype.Bigint)
 	}
 	return as("micros of text", sqltype.Bigint)
+}
+
+// shareTicks reports whether the times of all the sources are integers of one unit, and so compare as they are.
+func (m *masterStage) shareTicks(pool []*config.Source) bool {
+	return !slices.ContainsFunc(pool, func(s *config.Source) bool {
+		column, _ := m.columns.OrderColumn(s)
+		kind := column.Type.Kind()
+		return kind != sqltype.Integer && kind != sqltype.Unknown || s.Table.TicksPerSecond != pool[0].Table.TicksPerSecond || m.readsFractions(s.Table)
+	})
+}
+
+// microsOfRow is a row's time with its fraction of a second.
+func (m *masterStage) microsOfRow(table *config.Table) keyexpr.Cell {
+	time, template := m.reader.TimeOf(table, m.columns[table]), "micros of ticks"
+	switch {
+	case m.readsFractions(table):
+		return keyexpr.Cell{SQL: keyexpr.InSource(source.MicrosecondsColumn), Type: sqltype.Bigint}
+	case time.Type.IsTime():
+		template = "micros of time"
+	}
+	return keyexpr.Cell{SQL: m.sql.Render(template, time), Type: sqltype.Bigint}
+}
+
+// readsFractions reports whether a table's candidates come from its files, since its enriched table has only whole seconds.
+func (m *masterStage) readsFractions(table *config.Table) bool {
+	return m.Sources.Of(table).HasFractions && !m.ArePublished
 }
 
 // numberType is a type that holds the numbers of all the pool's order_by columns.

@@ -1,8 +1,12 @@
 package stage
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/normalize"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 )
@@ -30,7 +34,10 @@ func Review(b *Builder, start Start, ids IDs, histogram query.Relation) {
 		facts = append(facts, movedIDs(b, ids))
 		largest = b.sql.Render("largest of graph", largestGroups{ids.Whole.Graph, numberedKeys(id)})
 	}
+	placeholders := placeholderValues(b, id, start.KeyValues)
+	facts = append(facts, b.sql.Render("review placeholders", placeholders))
 	ask(t, id, facts, map[plan.FollowUp]plan.SQL{
+		plan.Placeholders:  b.complete(b.sql.Render("shared placeholders", struct{ Links, Values query.Relation }{start.Links.All, placeholders})),
 		plan.LargestGroups: b.complete(largest),
 		plan.Hub: b.complete(b.sql.Render("hub", struct {
 			Graph, Links query.Relation
@@ -58,6 +65,36 @@ func ask(t task, id *config.ID, facts []string, followUps map[plan.FollowUp]plan
 		Kind: plan.Question, Purpose: "What the run found, for its summary and its guards.", SQL: t.complete(t.sql.Render("union", facts)),
 		Asks: &plan.Asks{Topic: plan.Review, ID: id.Name, Settles: settles, FollowUps: followUps},
 	})
+}
+
+// placeholderValues is a subquery of the key values that ignore_placeholders would have dropped.
+func placeholderValues(b *Builder, id *config.ID, keyValues query.Relation) query.Relation {
+	const prefix, short = 2, 20
+	data := struct {
+		KeyValues   query.Relation
+		Keys, Texts []string
+		LongLengths []int
+	}{KeyValues: keyValues, Keys: []string{"00"}, Texts: slices.Clone(normalize.Placeholders)}
+	for i, key := range id.Keys {
+		if key.IgnorePlaceholders {
+			continue
+		}
+		data.Keys = append(data.Keys, fmt.Sprintf("%02d", i+1))
+		// A hash hides what it was made from.
+		for _, text := range normalize.Placeholders {
+			if slices.Contains(key.Normalize, normalize.Step{Name: "sha256"}) {
+				data.Texts = append(data.Texts, normalize.Apply(key.Normalize, text))
+			}
+		}
+	}
+	slices.Sort(data.Texts)
+	data.Texts = slices.Compact(data.Texts)
+	for _, text := range data.Texts {
+		if length := len(text) + prefix; length > short && !slices.Contains(data.LongLengths, length) {
+			data.LongLengths = append(data.LongLengths, length)
+		}
+	}
+	return b.define("placeholders", "", "placeholder values", data)
 }
 
 // movedIDs selects the tables in which a group whose id changed was seen.

@@ -22,12 +22,21 @@ type Rows struct {
 	Columns source.Table
 }
 
+// rowsThatCount is a source's rows that pass its `where`.
+func rowsThatCount(b *Builder, table *config.Table) query.Relation {
+	name := b.Sources.Of(table).SQL()
+	if table.Where.SQL == "" {
+		return query.Relation(name)
+	}
+	return b.define(table.Alias+"_kept", "", "rows that count", struct{ Table, Condition string }{name, table.Where.SQL})
+}
+
 // AllRows is a source's rows up to its new mark. Those above it arrived during the run, and are left for the next.
 func AllRows(b *Builder, table *config.Table) Rows {
 	found := b.Sources.Of(table)
-	rows := Rows{Table: table, From: query.Relation(found.SQL()), Columns: found}
+	rows := Rows{Table: table, From: rowsThatCount(b, table), Columns: found}
 	if table.Marked() {
-		rows.Conditions = []string{b.sql.Render("is up to mark", windowOf(table, found))}
+		rows.Conditions = []string{b.sql.Render("is up to mark", windowOf(b, table, found))}
 	}
 	return rows
 }
@@ -41,10 +50,10 @@ func FreshRows(b *Builder, table *config.Table) Rows {
 	found := b.Sources.Of(table)
 	body := b.sql.Render("rows/fresh_rows", struct {
 		window
-		Source      string
+		Source      query.Relation
 		Columns     []string
 		RereadsDays bool
-	}{windowOf(table, found), found.SQL(), storedColumns(b, found), b.rereadsDays()})
+	}{windowOf(b, table, found), rowsThatCount(b, table), storedColumns(b, found), b.rereadsDays()})
 	t := b.task("fresh_rows."+table.Alias, b.ifSourcesChanged())
 	fresh := t.scratch(table.Alias+"_fresh_rows", table.Alias+": the rows that the published tables lack.", body)
 	return Rows{Table: table, From: fresh, Columns: asStored(b, found)}
@@ -62,7 +71,7 @@ func storedColumns(b *Builder, found source.Table) []string {
 
 // asStored describes the table that storedColumns makes.
 func asStored(b *Builder, found source.Table) source.Table {
-	found.Columns = slices.Clone(found.Columns)
+	found.Columns, found.HasFractions = slices.Clone(found.Columns), false
 	for i, column := range found.Columns {
 		found.Columns[i].Name, found.Columns[i].Type = diag.Fold(column.Name), sqltype.Type(b.Target.StoredType(string(column.Type)))
 	}

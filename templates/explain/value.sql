@@ -1,8 +1,6 @@
 {{/* What explain asks about one value. */}}
 
-{{define "normalized value" -}}
-SELECT {{.Text}}, {{if .Pattern}}{{template "matches" .}}{{else}}true{{end}}
-{{- end}}
+{{define "value matches"}}SELECT {{template "matches" .}}{{end}}
 
 {{define "groups of value" -}}
 -- The value's groups. A claimed value has several, and its owner's comes first.

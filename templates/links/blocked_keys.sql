@@ -15,7 +15,7 @@ WHERE {{range $i, $limit := .Limits}}{{if $i}}
 
 {{- define "neighbours" -}}
 SELECT key_value, neighbour
-FROM {{eachOf (eachOf .Values (printf "ARRAY[%s]" (names .Limited)) "key_value") (printf "ARRAY[%s]" (names .Columns)) "neighbour"}}
+FROM {{eachOf (eachOf .Values .Limited "key_value") .All "neighbour"}}
 WHERE key_value <> neighbour
 {{- end}}
 

@@ -11,6 +11,6 @@ SELECT
 FROM {{.Values}}
 WHERE {{.Leader}} IS NOT NULL
 {{- else}}
-FROM {{eachOf .Values (printf "ARRAY[%s]" (names .Columns)) "follower"}}
+FROM {{eachOf .Values .All "follower"}}
 WHERE follower IS NOT NULL
 {{- end}}

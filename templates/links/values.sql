@@ -3,8 +3,11 @@
 {{define "cells" -}}
 SELECT
 {{- range $i, $column := .Columns}}{{comma $i}}
-  {{template "aliased" $column}}
+  {{include "aliased" $column | indent 2}}
 {{- end}},
+{{- if .IsNumbered}}
+  row_number() OVER () AS combination,
+{{- end}}
   {{template "seconds" .FirstTime}} AS first_seen_at,
   {{template "seconds" .LastTime}} AS last_seen_at
 FROM {{.Rows.From}} AS source
@@ -19,6 +22,9 @@ SELECT
 {{- range .Columns}}
   {{include "aliased" . | indent 2}},
 {{- end}}
+{{- if .IsNumbered}}
+  combination,
+{{- end}}
   first_seen_at,
   last_seen_at
 FROM {{.From}} AS source
@@ -26,6 +32,24 @@ FROM {{.From}} AS source
 {{.}}
 {{- end}}
 {{- end}}
+
+{{define "elements of cells" -}}
+{{zip (print .From) (identifiers .Scalars "combination" "first_seen_at" "last_seen_at") (identifiers .Arrays)}}
+{{- end}}
+
+{{define "regrouped elements" -}}
+SELECT
+{{- range .Columns}}
+  {{if .IsArray}}{{filter (printf "array_agg(%s)" (name .Name)) (lambda "item" "item IS NOT NULL")}}{{else}}min({{name .Name}}){{end}} AS {{name .Name}},
+{{- end}}
+  min(first_seen_at) AS first_seen_at,
+  max(last_seen_at) AS last_seen_at
+FROM {{.From}}
+GROUP BY combination
+{{- end}}
+
+{{define "rows that count"}}SELECT * FROM {{.Table}} AS source
+WHERE {{.Condition}}{{end}}
 
 {{define "earliest"}}min({{.}}){{end}}
 {{define "latest"}}max({{.}}){{end}}

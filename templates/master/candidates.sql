@@ -17,4 +17,4 @@ JOIN {{.Other}} AS other ON other.key_value = own.key_value
 {{- define "cast"}}CAST({{.SQL}} AS {{.Type}}){{end}}
 {{- define "micros of time"}}{{micros .SQL}}{{end}}
 {{- define "micros of text"}}{{parseTime (isoTime .SQL)}}{{end}}
-{{- define "micros of seconds"}}({{.SQL}}) * 1000000{{end}}
+{{- define "micros of ticks"}}{{if eq .MicrosPerTick 1}}CAST({{.SQL}} AS BIGINT){{else}}CAST({{.SQL}} AS BIGINT) * {{.MicrosPerTick}}{{end}}{{end}}

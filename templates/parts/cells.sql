@@ -5,9 +5,13 @@
 {{define "seconds"}}{{if .Exists}}{{seconds .SQL .Type .TicksPerSecond}}{{else}}CAST(NULL AS BIGINT){{end}}{{end}}
 {{define "aliased"}}{{.SQL}}{{if .Renames}} AS {{name .Name}}{{end}}{{end}}
 
-{{define "normalize trim"}}{{trim .}}{{end}}
-{{define "normalize lower"}}lower({{.}}){{end}}
-{{define "normalize digits"}}{{digits .}}{{end}}
+{{/* A time as text is a number of ticks, or ISO 8601. */}}
+{{define "micros of written time" -}}
+CASE
+  WHEN {{finds .SQL `'^ *-?[0-9]+(\.[0-9]*)? *\z'`}} THEN CAST(CAST(trim({{.SQL}}) AS DECIMAL(26, 6)) * {{.MicrosPerTick}} AS BIGINT)
+  WHEN trim({{.SQL}}) <> '' THEN {{parseTime (isoTime .SQL)}}
+END
+{{- end}}
 
 {{define "is set"}}{{.}} IS NOT NULL{{end}}
 {{define "is not empty"}}{{.}} <> ''{{end}}
@@ -33,6 +37,8 @@ END
 
 {{/* The key value of smallest rank: the least value of the best key that has one. */}}
 {{define "least value"}}{{least (list .)}}{{end}}
+{{define "least element"}}{{arrayMin .}}{{end}}
+{{define "one array"}}{{with .Scalars}}ARRAY[{{list .}}]{{end}}{{range $i, $array := .Arrays}}{{if or $i $.Scalars}} || {{end}}{{$array}}{{end}}{{end}}
 {{define "first value"}}coalesce({{list .}}){{end}}
 {{define "first value, by lines"}}coalesce(
   {{join ",\n" . | indent 2}}

@@ -4,6 +4,9 @@
 SELECT sources.table_id, lower(column_name) AS column_name, lower(data_type) AS data_type, ordinal_position, column_comment
 FROM {{.Columns}} AS listed
 JOIN {{.Tables}} AS sources ON sources.table_name = listed.table_name
+{{- with .Hidden}}
+WHERE column_name <> {{literal .}}
+{{- end}}
 {{- end}}
 
 {{define "column digests" -}}
@@ -20,6 +23,11 @@ JOIN {{.Patterns}} AS patterns ON patterns.wanted = expected.wanted
 {{- end}}
 LEFT JOIN {{.Columns}} AS found ON found.table_id = expected.table_id AND found.column_name = expected.column_name
 WHERE NOT coalesce({{if .ByPattern}}{{finds "data_type" "pattern"}}{{else}}data_type = wanted{{end}}, false)
+{{- end}}
+
+{{define "problem: type of expression" -}}
+SELECT {{literal .Message}} AS message
+WHERE NOT {{finds (printf "lower(%s)" (include "type of code" .)) (literal .Pattern)}}
 {{- end}}
 
 {{define "problem: unlike types" -}}

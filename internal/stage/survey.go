@@ -1,0 +1,48 @@
+package stage
+
+import (
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/query"
+)
+
+// Survey asks what in some rows deserves a warning: times that are out of all reason, and what paths find and can't use.
+// An incremental run leaves the times to the marks.
+func Survey(b *Builder, tables []Rows) {
+	var selects []string
+	for _, rows := range tables {
+		data := struct {
+			Rows     Rows
+			Number   int
+			Time     keyexpr.Cell
+			Position int
+			Unusable string
+		}{Rows: rows, Number: rows.Table.Number, Time: b.reader.TimeOf(rows.Table, rows.Columns)}
+		if data.Time.Exists() && !data.Time.Type.IsTime() && !b.Incremental {
+			selects = append(selects, b.sql.Render("survey times", data))
+		}
+		for i, part := range rows.Table.KeyParts() {
+			if column, _ := rows.Columns.Column(part.Column.Name); part.Path.IsSet() {
+				data.Position, data.Unusable = i+1, b.reader.IsUnusable(column, part.Path)
+				selects = append(selects, b.sql.Render("survey path", data))
+			}
+		}
+	}
+	withAggregation := func(one string) query.Size { return b.sql.Size(one).Plus(query.Size{Stages: 1}) }
+	for _, batch := range query.Batches(selects, b.Target.Can.Stages, withAggregation) {
+		b.task("survey", b.ifSourcesChanged()).add(plan.Step{
+			Kind: plan.Question, Purpose: "What in the sources deserves a warning.", SQL: b.complete(b.sql.Render("union", batch)), Asks: &plan.Asks{Topic: plan.Survey},
+		})
+	}
+}
+
+// HasPaths reports whether one of a table's keys is inside a column.
+func HasPaths(table *config.Table) bool {
+	for _, part := range table.KeyParts() {
+		if part.Path.IsSet() {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,41 @@
+{{/* Each of these gives a table's id, the number of a key's part or 0, and two numbers. */}}
+
+{{define "survey times" -}}
+SELECT {{.Number}}, 0, CAST(min({{.Time.SQL}}) AS BIGINT), CAST(max({{.Time.SQL}}) AS BIGINT)
+FROM {{.Rows.From}} AS source
+{{- end}}
+
+{{define "survey path" -}}
+SELECT {{.Number}}, {{.Position}}, 0, count(*)
+FROM {{.Rows.From}} AS source
+WHERE {{.Unusable}}
+{{- end}}
+
+{{/* The test of the length spares most values the rest. */}}
+{{define "placeholder values" -}}
+SELECT follower
+FROM {{.KeyValues}}
+WHERE {{with .Keys}}substr(follower, 1, 2) IN ({{literals .}})
+  AND {{end}}CASE WHEN length(follower) <= 20 OR length(follower) IN ({{numbers .LongLengths}}) THEN
+    lower({{trim (include "key text" "follower")}}) IN ({{literals .Texts | indent 4}})
+  END
+{{- end}}
+
+{{define "review placeholders"}}SELECT 'placeholders', 0, count(*) FROM {{.}}{{end}}
+
+{{define "shared placeholders" -}}
+WITH
+link_ends AS (
+  SELECT IF(side = 1, follower, leader) AS key_value, IF(side = 1, leader, follower) AS neighbour
+  FROM {{.Links}}
+  CROSS JOIN UNNEST(ARRAY[1, 2]) AS sides (side)
+  WHERE follower <> leader
+)
+SELECT {{template "key number" "key_value"}}, {{template "key text" "key_value"}}, count(DISTINCT neighbour) AS links
+FROM link_ends
+WHERE key_value IN (SELECT follower FROM {{.Values}})
+GROUP BY key_value
+HAVING count(DISTINCT neighbour) >= 2
+ORDER BY links DESC, key_value
+LIMIT 20
+{{- end}}
