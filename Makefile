@@ -22,13 +22,16 @@ test-presto:
 	IDUNIFY_TEST_ALL=1 scripts/with-presto go test -count=1 -timeout 2h ./internal/e2e
 
 # CONFORMANCE is the path of an outside checker, which takes --bin and --engine.
+GROUPS = full incremental language vendor keys identity
 ifdef CONFORMANCE
 test-all: conformance
 endif
 conformance: build
-	$(CONFORMANCE) --bin ./idunify
-	$(WITH_TRINO) sh -ec 'for c in hive iceberg memory; do $(CONFORMANCE) --bin ./idunify --engine $$IDUNIFY_TEST_TRINO/$$c; done'
-	scripts/with-presto sh -c '$(CONFORMANCE) --bin ./idunify --engine $$IDUNIFY_TEST_PRESTO/hive'
+	$(CONFORMANCE) --bin ./idunify $(GROUPS)
+	$(WITH_TRINO) sh -ec 'for c in hive iceberg memory; do $(CONFORMANCE) --bin ./idunify --engine $$IDUNIFY_TEST_TRINO/$$c $(GROUPS); done'
+	IDUNIFY_BIN=$(CURDIR)/idunify $(WITH_TRINO) -lake sh -ec 'for c in hive iceberg delta jdbc; do \
+		$(CONFORMANCE) --bin .ci/on-lake --engine trino://etl@$${IDUNIFY_TEST_LAKE#*@}/$$c incremental; done'
+	scripts/with-presto sh -c '$(CONFORMANCE) --bin ./idunify --engine $$IDUNIFY_TEST_PRESTO/hive $(GROUPS)'
 
 lint:
 	go vet ./...

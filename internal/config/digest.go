@@ -92,6 +92,9 @@ func (m *Master) describe(w io.Writer) {
 		}
 		for _, s := range attribute.Sources {
 			fmt.Fprintf(w, "from %d %q %d %t %q\n", s.Table.Number, diag.Fold(s.Column.Name), s.Priority, s.First, diag.Fold(s.OrderBy.Name))
+			if s.Path.IsSet() {
+				fmt.Fprintf(w, "at %q\n", s.Path.Text)
+			}
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 var (
 	masterFields    = []string{"name", "canonical_id", "persistent_id", "attributes"}
 	attributeFields = []string{"name", "array_elements", "valid_regexp", "invalid_texts", "source_columns", "source_canonical_id", "source_persistent_id"}
-	sourceFields    = []string{"table", "column", "priority", "order", "order_by"}
+	sourceFields    = []string{"table", "column", "path", "priority", "order", "order_by"}
 )
 
 func (o object) master() *Master {
@@ -58,6 +58,7 @@ func (o object) source(attribute Column, id *ID, position int) *Source {
 	source := &Source{
 		Table:    o.tables.find(o.decoder, table, "table", "source_columns"),
 		Column:   o.column(o.optional("column"), "column"),
+		Path:     o.path(o.optional("path"), false),
 		Priority: o.integer("priority", position, -noLimit, noLimit),
 		First:    o.choice(o.optional("order"), "order", "first", "last") == "first",
 		OrderBy:  o.column(o.optional("order_by"), "order_by"),

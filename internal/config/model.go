@@ -169,6 +169,7 @@ type Attribute struct {
 type Source struct {
 	Table    *Table
 	Column   Column
+	Path     Path
 	Priority int
 	First    bool
 	OrderBy  Column // no name for the row's time

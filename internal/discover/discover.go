@@ -120,11 +120,11 @@ func checkPartitionFilters(ctx context.Context, e *engine.Engine, u *config.Unif
 		if _, exists := found[table]; !exists || e.Session[property] != "true" {
 			continue
 		}
-		_, err := engine.Value[int](ctx, e, engine.SQL(e.SQL.Render("first row", found[table].SQL())))
+		_, err := engine.Value[int](ctx, e, engine.SQL(e.SQL.Render("first row that counts", struct{ Table, Condition string }{found[table].SQL(), cmp.Or(table.Where.SQL, "true")})))
 		if engine.HasName(err, "QUERY_REJECTED") {
-			problems.Add(table.At, "pass --session "+property+"=false, or read it through a view that filters on its partition column",
+			problems.Add(table.At, "pass --session "+property+"=false, or give the table a where on its partition column",
 				"the server reads table %q only with a filter on a partition column, and a run needs all of its rows", table.Name)
-		} else if err != nil {
+		} else if err != nil && !engine.IsRefusal(err) { // a faulty where has an error of its own
 			return err
 		}
 	}

@@ -120,8 +120,6 @@ func faultPoints(kind, fault string, sent []engine.Statement) []int {
 		return slices.Concat(publishing, others)
 	case !everything && (kind == "copying" || kind == "viewing") && fault != "stop":
 		return sample(publishing, 4)
-	case everything && strings.HasPrefix(kind, "lake/") && fault == "stop":
-		return publishing
 	case isEmbedded(kind), everything && kind == "hive" && presto == "" && fault != "lost reply":
 		return slices.Concat(publishing, sample(others, 2))
 	case everything || fault == "stop":
@@ -170,9 +168,9 @@ func runAgainIfNeeded(s *site, fault string, summary *run.Summary, err error, wa
 }
 
 func TestAFaultAtAnyStatementLeavesNoTrace(t *testing.T) {
-	on(t, "duckdb stepwise copying viewing hive + iceberg memory lake/hive lake/iceberg lake/delta lake/jdbc", func(t *testing.T, kind string) {
+	on(t, "duckdb stepwise copying viewing hive + iceberg memory", func(t *testing.T, kind string) {
 		for night := 1; night <= 2; night++ {
-			if night == 1 && kind != stepwise && (!everything || strings.HasPrefix(kind, "lake/")) {
+			if night == 1 && kind != stepwise && !everything {
 				continue
 			}
 			t.Run(fmt.Sprint("night ", night), func(t *testing.T) {

@@ -28,7 +28,7 @@ func (w *world) expected(previous map[*identity]*solution, full bool) tables {
 		if len(ids) == 0 {
 			continue
 		}
-		all.add("enriched_"+t.name, each(t.rows, func(r row) record {
+		all.add("enriched_"+t.name, each(t.counted(), func(r row) record {
 			enriched := record{"time": r.time}
 			for i, name := range t.columns() {
 				enriched[name] = r.cells[i]
@@ -189,7 +189,7 @@ func (s *solution) candidates(a attribute, id string) []string {
 	}
 	var all []candidate
 	for position, o := range a.sources {
-		for _, r := range o.table.rows {
+		for _, r := range o.table.counted() {
 			if own := s.rowID(o.table, r); own != nil && *own == id && r.cells[o.column] != nil {
 				all = append(all, candidate{o, position, r})
 			}

@@ -21,7 +21,7 @@ type sourceRow struct {
 // rowsOf returns the rows that an id or its ancestors read, each with its values in one group.
 func rowsOf(w *world, solved map[*identity]*solution, id *identity, members []value) (rows []sourceRow) {
 	for _, t := range id.tables(w) {
-		for _, r := range t.rows {
+		for _, r := range t.counted() {
 			values := slices.DeleteFunc(solved[id].rowValues(t, r), func(v value) bool { return !slices.Contains(members, v) })
 			rows = append(rows, sourceRow{t.name, r.time, values})
 		}

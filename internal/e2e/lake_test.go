@@ -267,3 +267,38 @@ func TestLoadPutsASchemaAtItsLocationAndReplacesWithoutRenames(t *testing.T) {
 		contains(t, s.value(`SELECT max("$path") FROM {src}.logins`), s.location()+"/"+s.sources)
 	})
 }
+
+// Each night's run is stopped one statement later than the last, and starts by recovering from that one.
+func TestALakeRecoversFromAStopAtEachStatementOfPublishing(t *testing.T) {
+	on(t, "+ lake/hive lake/iceberg lake/delta lake/jdbc", func(t *testing.T, kind string) {
+		t.Parallel()
+		s, reference := siteBeforeNight(t, kind, 1), newLoginsSite(t, "duckdb:"+filepath.Join(t.TempDir(), "reference.duckdb"))
+		s.run()
+		reference.run()
+		for night, isPublished := int32(1), false; !isPublished; night++ {
+			for _, both := range []*site{s, reference} {
+				both.exec(fmt.Sprintf("INSERT INTO {src}.logins VALUES (%d, 'a%d', 'd1')", 100+night, 999-night), fmt.Sprintf("INSERT INTO {src}.visits VALUES (%d, 'v%[1]d')", 100+night))
+			}
+			var sent atomic.Int32
+			var isRecorded atomic.Bool
+			s.engine.Intercept = func(statement engine.Statement, send func() error) error {
+				if statement.Task == "record_state" {
+					isRecorded.Store(true)
+				}
+				if sent.Load() >= night || isRecorded.Load() && statement.Task == "publish" && sent.Add(1) > night {
+					return errStopped
+				}
+				return send()
+			}
+			summary, err := s.try()
+			s.engine.Intercept = nil
+			isPublished = summary.Published
+			same(t, fmt.Sprint("mode of night ", night, " after ", err), "incremental", summary.Mode)
+			reference.run()
+			s.clock = reference.clock
+		}
+		s.run()
+		reference.run()
+		same(t, "tables", reference.everything(), s.everything())
+	})
+}

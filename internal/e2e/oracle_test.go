@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -52,19 +54,69 @@ func (s *solution) byRank(a, b value) int {
 	return cmp.Or(s.number(a)-s.number(b), cmp.Compare(a.text, b.text))
 }
 
+// texts returns what a row's key column holds after its steps, and the texts that are invalid there.
+func (t *table) texts(r row, column int) (texts, invalid []string) {
+	k, f, cell := t.keys[column], t.forms[column], r.cells[column]
+	if cell == nil {
+		return nil, nil
+	}
+	steps := func(text string) string {
+		if !k.normalize || f == unnormalized {
+			return text
+		}
+		return strings.ToLower(strings.Trim(text, " \t\r\n"))
+	}
+	read := func(text string) string {
+		if k.ignoresPlaceholders && strings.EqualFold(strings.TrimSpace(text), "null") {
+			return ""
+		}
+		return steps(text)
+	}
+	texts = []string{*cell}
+	switch f {
+	case withNote:
+		parts := each([]string{*cell, *cmp.Or(r.cells[len(t.keys)], new(""))}, read)
+		if slices.Contains(parts, "") {
+			return nil, nil
+		}
+		return []string{strings.Join(each(parts, strings.NewReplacer(`\`, `\\`, "|", `\|`).Replace), "|")}, k.invalid
+	case firstThree:
+		texts[0] = string([]rune(*cell)[:min(3, len([]rune(*cell)))])
+	case inJSON, inJSONArray:
+		texts = textsInJSON(*cell)
+	}
+	return each(texts, read), append(each(k.invalid, steps), k.invalid...)
+}
+
+func textsInJSON(cell string) []string {
+	var document struct{ At any }
+	if json.Unmarshal([]byte(cell), &document) != nil {
+		return nil
+	}
+	items, isArray := document.At.([]any)
+	if !isArray {
+		items = []any{document.At}
+	}
+	var texts []string
+	for _, item := range items {
+		found := item.(map[string]any)["an id"]
+		if _, isText := found.(string); isText || found == 12.0 {
+			texts = append(texts, fmt.Sprint(found))
+		}
+	}
+	return texts
+}
+
 // rowValues returns a row's key values, the leader first.
 func (s *solution) rowValues(t *table, r row) []value {
 	var values []value
 	for i, k := range t.keys {
-		if r.cells[i] == nil {
-			continue
-		}
-		v := value{k, *r.cells[i]}
-		if k.normalize {
-			v.text = strings.ToLower(strings.Trim(v.text, " \t\r\n"))
-		}
-		if v.text != "" && s.number(v) > 0 && !slices.Contains(k.invalid, v.text) && patterns[k.pattern].valid(v.text) && s.blocked[v] == 0 {
-			values = append(values, v)
+		texts, invalid := t.texts(r, i)
+		for _, text := range texts {
+			v := value{k, text}
+			if text != "" && s.number(v) > 0 && !slices.Contains(invalid, text) && patterns[k.pattern].valid(text) && s.blocked[v] == 0 {
+				values = append(values, v)
+			}
 		}
 	}
 	slices.SortFunc(values, s.byRank)
@@ -85,7 +137,7 @@ func (w *world) solve() map[*identity]*solution {
 		s := &solution{identity: id, seen: map[value]*sighting{}, links: map[link]bool{}, groups: map[value][]value{}, owner: map[value]value{}}
 		s.block(w)
 		for _, t := range id.tables(w) {
-			for _, r := range t.rows {
+			for _, r := range t.counted() {
 				values := s.rowValues(t, r)
 				for _, v := range values {
 					s.link(v, values[0], sighting{r.time, r.time, map[int]bool{slices.Index(w.tables, t) + 1: true}})
@@ -116,7 +168,7 @@ func (s *solution) link(follower, leader value, seen sighting) {
 func (s *solution) block(w *world) {
 	counts, counted := map[value]int{}, map[link]bool{}
 	for _, t := range s.tables(w) {
-		for _, r := range t.rows {
+		for _, r := range t.counted() {
 			for _, a := range s.rowValues(t, r) {
 				for _, b := range s.rowValues(t, r) {
 					if a != b && !counted[link{a, b}] {

@@ -62,7 +62,7 @@ func evolve(s *site, w *world) (full bool) {
 		case n < 36:
 			t.rows = append(t.rows, w.newRow(t, nil))
 		case n < 42 && t.marked && len(t.rows) > 1:
-			t.rows, full = t.rows[1:], full || used
+			t.rows, full = t.rows[1:], full || used && t.counts(t.rows[0])
 		}
 		w.grow(t, w.random.IntN(5))
 		s.put(t.name, t.columns(), t.rows)
@@ -159,7 +159,7 @@ func TestAppendOnlyLeavesOnlyEnrichedIDsStale(t *testing.T) {
 			want, after := w.expected(previous, false), s.everything()
 			for _, table := range w.tables {
 				if name := "enriched_" + table.name; table.marked && want[name] != nil {
-					same(t, "rows of "+name, len(table.rows), len(after[name]))
+					same(t, "rows of "+name, len(table.counted()), len(after[name]))
 					same(t, "earlier rows that were changed", 0, count(before[name], func(line string) bool { return !slices.Contains(after[name], line) }))
 					delete(want, name)
 				}

@@ -18,11 +18,12 @@ type world struct {
 }
 
 type key struct {
-	name      string
-	invalid   []string
-	pattern   int // an index of patterns
-	normalize bool
-	maxLinks  int
+	name                string
+	invalid             []string
+	pattern             int // an index of patterns
+	normalize           bool
+	ignoresPlaceholders bool
+	maxLinks            int
 }
 
 var patterns = []struct {
@@ -37,8 +38,32 @@ var patterns = []struct {
 type table struct {
 	name   string
 	keys   []*key // the key of each column but the last two, which are "note" and "rank"
+	forms  []form // how each of those holds its key
 	marked bool
-	rows   []row
+	// filtered tables leave out the rows whose note is v7.
+	filtered bool
+	rows     []row
+}
+
+type form int
+
+const (
+	whole        form = iota
+	unnormalized      // without the key's steps
+	inJSON
+	inJSONArray
+	withNote   // a composite of the column and the note
+	firstThree // an expression
+	formCount
+)
+
+func (t *table) counts(r row) bool {
+	note := r.cells[len(t.keys)]
+	return !t.filtered || note == nil || *note != "v7"
+}
+
+func (t *table) counted() []row {
+	return slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool { return !t.counts(r) })
 }
 
 type row struct {
@@ -92,9 +117,9 @@ func (w *world) chance(percent int) bool { return w.random.IntN(100) < percent }
 func newWorld(seed int) *world {
 	w := &world{random: rand.New(rand.NewPCG(uint64(seed), 1)), now: -86400}
 	for i := range 2 + w.random.IntN(3) {
-		k := &key{name: fmt.Sprint("k", i), normalize: w.chance(25)}
+		k := &key{name: fmt.Sprint("k", i), normalize: w.chance(25), ignoresPlaceholders: w.chance(20)}
 		if w.chance(30) {
-			k.invalid = []string{"v2", "it's;\n--"}
+			k.invalid = []string{"v2", "V4", "it's;\n--"}
 		}
 		for n := 0; w.chance(10) && n == 0 || n > 0 && n < 150; n++ {
 			k.invalid = append(k.invalid, fmt.Sprint("v", 5+7*n))
@@ -111,6 +136,13 @@ func newWorld(seed int) *world {
 		t := &table{name: fmt.Sprint("t", i), marked: i == 0 || w.chance(75), keys: some(w, w.keys)}
 		if len(t.keys) == 1 || w.chance(20) {
 			t.keys = append(t.keys, pick(w, w.keys))
+		}
+		t.filtered = w.chance(20)
+		for range t.keys {
+			t.forms = append(t.forms, whole)
+			if w.chance(25) {
+				t.forms[len(t.forms)-1] = form(w.random.IntN(int(formCount)))
+			}
 		}
 		w.tables = append(w.tables, t)
 		w.grow(t, 5+w.random.IntN(20))
@@ -169,7 +201,7 @@ func (w *world) cell() *string {
 	case n < 25:
 		return nil
 	case n < 32:
-		return new(pick(w, []string{"", " V3\t", "V4", "it's;\n--", "～", "😀", "v1 "}))
+		return new(pick(w, []string{"", " V3\t", "V4", "it's;\n--", "～", "😀", "v1 ", " NULL", `v|\`}))
 	}
 	return new(fmt.Sprint("v", w.random.IntN(25)))
 }
@@ -179,7 +211,28 @@ func (w *world) newRow(t *table, time *int64) row {
 	for range t.columns() {
 		r.cells = append(r.cells, w.cell())
 	}
+	for i, f := range t.forms {
+		if r.cells[i] != nil && (f == inJSON || f == inJSONArray) {
+			r.cells[i] = w.jsonCell(r.cells[i], f)
+		}
+	}
 	return r
+}
+
+// jsonCell puts a text where a form's path finds it. Now and then the path finds something else, or the JSON is broken.
+func (w *world) jsonCell(text *string, f form) *string {
+	found := func(text *string) record {
+		return record{"an id": pick(w, []any{text, text, text, text, text, 12, 1.5, true, record{}})}
+	}
+	document := record{"at": found(text)}
+	if f == inJSONArray {
+		document["at"] = []record{found(text), found(w.cell()), found(w.cell())}[:w.random.IntN(4)]
+	}
+	encoded, _ := json.Marshal(document)
+	if w.chance(5) {
+		encoded = encoded[:len(encoded)-1]
+	}
+	return new(string(encoded))
 }
 
 // grow adds rows that are later than all before them.
@@ -240,7 +293,7 @@ func (w *world) yaml() string {
 }
 
 func (k *key) config() record {
-	r := record{"name": k.name, "invalid_texts": k.invalid}
+	r := record{"name": k.name, "invalid_texts": k.invalid, "ignore_placeholders": k.ignoresPlaceholders}
 	if k.pattern > 0 {
 		r["valid_regexp"] = patterns[k.pattern].java
 	}
@@ -256,9 +309,19 @@ func (k *key) config() record {
 func (t *table) config() record {
 	var columns []record
 	for i, k := range t.keys {
-		columns = append(columns, record{"column": t.columns()[i], "key": k.name})
+		name := t.columns()[i]
+		column := map[form]record{
+			whole: {"column": name}, unnormalized: {"column": name, "normalize": []string{}},
+			inJSON: {"column": name, "path": "at.an id"}, inJSONArray: {"column": name, "path": "at[*].an id"},
+			withNote: {"columns": []string{name, "note"}}, firstThree: {"expression": "substr(" + name + ", 1, 3)"},
+		}[t.forms[i]]
+		column["key"] = k.name
+		columns = append(columns, column)
 	}
 	r := record{"database": "${db}", "table": t.name, "key_columns": columns}
+	if t.filtered {
+		r["where"] = "note IS DISTINCT FROM 'v7'"
+	}
 	if t.marked {
 		r["incremental_columns"] = []string{"time"}
 	}

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,7 +81,8 @@ func (r *runner) readSources(ctx context.Context) error {
 	}
 	var failures []error
 	for _, table := range r.config.Tables {
-		_, err := engine.Value[int](ctx, r.engine, engine.SQL(r.engine.SQL.Render("first row", r.sources.Tables.Of(table).SQL())))
+		query := r.engine.SQL.Render("first row that counts", struct{ Table, Condition string }{r.sources.Tables.Of(table).SQL(), cmp.Or(table.Where.SQL, "true")})
+		_, err := engine.Value[int](ctx, r.engine, engine.SQL(query))
 		failures = append(failures, err)
 	}
 	return errors.Join(failures...)

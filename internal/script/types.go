@@ -180,7 +180,7 @@ func (w *writer) typeClaims() []claim {
 		}
 	}
 	for _, s := range w.Config.Sources() {
-		add(s.Table, s.Column.Name, aScalar)
+		add(s.Table, s.Column.Name, assumedOf(s.Path, aScalar))
 		add(s.Table, s.OrderBy.Name, aScalar)
 	}
 	return claims
@@ -252,7 +252,9 @@ func (w *writer) likenessClaims() []claim {
 	for _, master := range w.Config.Masters {
 		for _, attribute := range master.Attributes {
 			name := master.Name + "." + attribute.Name
-			add("the sources of "+name, attribute.Sources, func(s *config.Source) string { return s.Column.Name })
+			if !slices.ContainsFunc(attribute.Sources, func(s *config.Source) bool { return s.Path.IsSet() }) {
+				add("the sources of "+name, attribute.Sources, func(s *config.Source) string { return s.Column.Name })
+			}
 			for _, pool := range attribute.Pools() {
 				if !config.OrderedByTime(pool) {
 					add(fmt.Sprintf("the order_by columns of %s at priority %d", name, pool[0].Priority), pool, orderColumn)

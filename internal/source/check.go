@@ -150,8 +150,12 @@ func (c *checker) pool(attribute *config.Attribute, pool []*config.Source) {
 	complete := true
 	var kinds []string
 	for _, s := range pool {
-		_, ok := c.column(s.Table, s.Column)
-		if complete = complete && ok; s.OrderBy.Name != "" {
+		own, ok := c.column(s.Table, s.Column)
+		if ok && s.Path.IsSet() {
+			c.path(own, s.Path)
+		}
+		complete = complete && ok
+		if s.OrderBy.Name != "" {
 			_, ok = c.column(s.Table, s.OrderBy)
 			complete = complete && ok
 		}

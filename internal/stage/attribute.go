@@ -94,8 +94,7 @@ func (m *masterStage) sourceCells(attribute *config.Attribute) candidates {
 	orders = append(orders, order{SQL: m.sql.Render("text", keyexpr.Cell{SQL: "candidate", Type: typ})})
 
 	selectOf := func(s *config.Source) candidateSource {
-		column, _ := m.columns[s.Table].Column(s.Column.Name)
-		id, cell := keyexpr.InSource(m.master.ID.Name), keyexpr.CellOf(column)
+		id, cell := keyexpr.InSource(m.master.ID.Name), m.cellOf(s)
 		text, value := m.sql.Render("text", cell), cell.SQL
 		if !isShared {
 			value = text
@@ -115,6 +114,14 @@ func (m *masterStage) sourceCells(attribute *config.Attribute) candidates {
 	}
 	body := m.unionOfCandidates(attribute, selectOf, sortColumns)
 	return candidates{m.sql.Define(attribute.Name+"_candidates", attribute.Name+": its candidates.", body), orders}
+}
+
+func (m *masterStage) cellOf(s *config.Source) keyexpr.Cell {
+	column, _ := m.columns[s.Table].Column(s.Column.Name)
+	if s.Path.IsSet() {
+		return m.reader.AtPath(column, s.Path)
+	}
+	return keyexpr.CellOf(column)
 }
 
 // unionOfCandidates joins the SELECTs of an attribute's sources, through tables if they are too many for a part of one statement.
@@ -143,11 +150,11 @@ func (m *masterStage) unionOfCandidates(attribute *config.Attribute, selectOf fu
 // sharedType is the attribute's type: the one that its sources share, or else text. Unknown types count as shared.
 func (m *masterStage) sharedType(attribute *config.Attribute) (typ sqltype.Type, isShared bool) {
 	for i, s := range attribute.Sources {
-		column, _ := m.columns[s.Table].Column(s.Column.Name)
-		if i > 0 && column.Type != typ {
+		own := m.cellOf(s).Type
+		if i > 0 && own != typ {
 			return sqltype.Varchar, false
 		}
-		typ = column.Type
+		typ = own
 	}
 	return typ, true
 }

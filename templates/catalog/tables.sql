@@ -14,6 +14,6 @@ WHERE catalog_name = {{literal .Catalog}} AND {{foldedName "schema_name"}} = {{l
 {{- define "drop schema"}}DROP SCHEMA {{.}}{{end}}
 {{- define "count schemas"}}SELECT count(*) FROM {{informationSchema .Catalog "schemata"}} WHERE schema_name = {{literal .Schema}}{{end}}
 {{- define "one row"}}SELECT CAST(1 AS BIGINT) AS one{{end}}
-{{- define "first row"}}SELECT 1 FROM {{.}} LIMIT 1{{end}}
 {{- define "insert one row"}}INSERT INTO {{.Table}} {{.Select}}{{end}}
 {{- define "merge one row"}}MERGE INTO {{.Table}} USING ({{.Select}}) AS fresh ON false WHEN NOT MATCHED THEN INSERT VALUES (fresh.one){{end}}
+{{- define "first row that counts"}}SELECT 1 FROM {{.Table}} AS source WHERE {{.Condition}} LIMIT 1{{end}}
