@@ -44,6 +44,7 @@ func For(target dialect.Target) Set {
 		"literals": func(texts []string) string { return listOf(texts, target.Literal) },
 		"numbers":  func(numbers []int) string { return listOf(numbers, func(n int) string { return fmt.Sprint(n) }) },
 		"join":     func(separator string, items []string) string { return strings.Join(items, separator) },
+		"pair":     func(first, second any) struct{ First, Second any } { return struct{ First, Second any }{first, second} },
 		"add":      func(a, b int) int { return a + b },
 		"comma":    func(index int) string { return strings.Repeat(",", min(index, 1)) },
 	})

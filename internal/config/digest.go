@@ -73,7 +73,16 @@ func (c KeyColumn) describe() string {
 func (id *ID) describe(w io.Writer) {
 	fmt.Fprintf(w, "%s %s %x %d %t\n", id.Kind(), id.Name, id.Masks, id.KeysBeforeTime, id.DoNotMerge)
 	for _, key := range id.Keys {
-		fmt.Fprintf(w, "key %s %q %d %s\n", key.Name, key.Normalize, key.MaxLinks, key.describe())
+		fmt.Fprintf(w, "key %s %q %s %s\n", key.Name, key.Normalize, key.MaxLinks(), key.describe())
+		if key.Lends {
+			fmt.Fprintln(w, "lends")
+		}
+	}
+	if id.Stable {
+		fmt.Fprintln(w, "stable")
+	}
+	if id.Pins != nil {
+		fmt.Fprintln(w, "pinned")
 	}
 	for _, parent := range id.Parents {
 		fmt.Fprintf(w, "parent %s\n", parent.Name)

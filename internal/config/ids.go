@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	idFields         = []string{"name", "merge_by_keys", "source_tables", "merge_iterations", "incremental_merge_iterations", "key_masks"}
+	idFields         = []string{"name", "merge_by_keys", "source_tables", "merge_iterations", "incremental_merge_iterations", "key_masks", "stable", "pins"}
 	canonicalFields  = slices.Concat(idFields, []string{"merge_by_canonical_ids", "do_not_merge_key"})
 	persistentFields = slices.Concat(idFields, []string{"merge_by_persistent_ids"})
 )
@@ -60,6 +60,8 @@ func (r *idResolver) resolve(id *ID) {
 	delete(r.pending, id)
 	id.Iterations = o.integer("merge_iterations", 3, 1, maxIterations)
 	id.IncrementalIterations = o.integer("incremental_merge_iterations", 2, 1, maxIterations)
+	id.Stable = o.flag("stable")
+	o.pins(id)
 	r.parents(id, o)
 	o.mergeKeys(id)
 	o.doNotMergeKey(id)

@@ -59,8 +59,12 @@ func Load(path string, options Options) (*Unification, error) {
 
 func (o object) unification(u *Unification) {
 	u.Name, _ = o.name(o.required("name"))
-	for _, key := range o.objects(o.list(o.required("keys"), "keys", 1, maxKeys), "a key", keyFields) {
-		u.Keys = append(u.Keys, key.key())
+	keys := o.objects(o.list(o.required("keys"), "keys", 1, maxKeys), "a key", keyFields)
+	for _, entry := range keys {
+		u.Keys = append(u.Keys, entry.key())
+	}
+	for i, entry := range keys {
+		entry.limits(u.Keys[i])
 	}
 	var tables []*Table
 	for i, table := range o.objects(o.list(o.required("tables"), "tables", 1, maxTables), "a table", tableFields) {
@@ -82,6 +86,11 @@ func (o object) unification(u *Unification) {
 			u.Warnings.Add(table.At, "", "no id uses table %q, so it gets no enriched table", table.Alias)
 		} else if o.tables.byName[table.Alias] == table {
 			u.Tables = append(u.Tables, table)
+		}
+	}
+	for _, id := range u.IDs {
+		if id.Pins != nil {
+			u.Unused = append(u.Unused, id.Pins)
 		}
 	}
 	for _, key := range u.Keys {

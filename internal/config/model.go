@@ -19,7 +19,7 @@ type Unification struct {
 	Masters  []*Master
 	Workflow Workflow
 	Warnings diag.Problems
-	// Unused are the tables that no id has. They are loaded, but never read.
+	// Unused are the tables that no id takes keys from, those of pins among them. They are loaded too.
 	Unused []*Table
 }
 
@@ -60,7 +60,9 @@ type Key struct {
 	Filter
 	Normalize          []normalize.Step
 	IgnorePlaceholders bool
-	MaxLinks           int // 0 for no limit
+	Limits             []Limit
+	// Lends says that a blocked value goes with whoever used it last.
+	Lends bool
 }
 
 // Column names a source column, as it was written.
@@ -78,6 +80,7 @@ type Table struct {
 	Catalog, Database, Name string
 	Alias                   string
 	At                      diag.Position
+	HoldsPins               bool
 	Where                   Code // which rows count
 	KeyColumns              []KeyColumn
 	Time                    Column // no name if the table has no time
@@ -108,6 +111,8 @@ type ID struct {
 	// KeysBeforeTime is how many of Keys lead a persistent id ahead of any time.
 	KeysBeforeTime                    int
 	DoNotMerge                        bool // Keys[0] is the do_not_merge_key
+	Stable                            bool
+	Pins                              *Table // nil for none
 	Parents                           []*ID
 	Tables                            []*Table
 	AllTables                         []*Table // with those of its ancestors
@@ -116,11 +121,6 @@ type ID struct {
 
 // KeyNumber is the key's position in the id's keys, from 1, or 0 if the id lacks it.
 func (id *ID) KeyNumber(key *Key) int { return slices.Index(id.Keys, key) + 1 }
-
-// Blocks reports whether one of the id's keys has max_links.
-func (id *ID) Blocks() bool {
-	return slices.ContainsFunc(id.Keys, func(key *Key) bool { return key.MaxLinks > 0 })
-}
 
 // Kind is "canonical_id" or "persistent_id", which is also the lookup table's first column.
 func (id *ID) Kind() string {

@@ -20,6 +20,7 @@ const (
 	ResultStats Output = "result_key_stats"
 	BlockedKeys Output = "blocked_keys"
 	Changes     Output = "changes"
+	IssuedIDs   Output = "ids"
 )
 
 // Output is the name of one of the id's tables.
@@ -45,8 +46,8 @@ func (id *ID) IsLoopTable(name string) bool {
 // Outputs names the id's tables, without the debug tables.
 func (id *ID) Outputs() []string {
 	var names []string
-	for _, output := range []Output{Graph, Lookup, KeyList, TableList, SourceStats, ResultStats, BlockedKeys, Changes} {
-		if output != BlockedKeys || id.Blocks() {
+	for _, output := range []Output{Graph, Lookup, KeyList, TableList, SourceStats, ResultStats, BlockedKeys, Changes, IssuedIDs} {
+		if (output != BlockedKeys || id.Blocks()) && (output != IssuedIDs || id.Stable) {
 			names = append(names, id.Output(output))
 		}
 	}

@@ -34,6 +34,11 @@ func (u *Unification) FindID(name string) (*ID, error) {
 // NamedColumns returns every mention of one of the table's columns.
 func (u *Unification) NamedColumns(table *Table) []Column {
 	columns := append([]Column{table.Time}, table.IncrementalColumns...)
+	for _, name := range PinColumns {
+		if table.HoldsPins {
+			columns = append(columns, Column{name, table.At})
+		}
+	}
 	for _, part := range table.KeyParts() {
 		columns = append(columns, part.Column)
 	}

@@ -25,7 +25,7 @@ func definition(t *testing.T, pointer string) *jsonschema.Schema {
 func TestTheSchemaHasTheParsersFieldsAndLimits(t *testing.T) {
 	for pointer, fields := range map[string][]string{
 		"": rootFields, "/$defs/key": keyFields, "/$defs/table": tableFields, "/$defs/key_column": keyColumnFields,
-		"/$defs/part": partFields, "/$defs/canonical_id": canonicalFields, "/$defs/persistent_id": persistentFields,
+		"/$defs/pins": pinsFields, "/$defs/part": partFields, "/$defs/canonical_id": canonicalFields, "/$defs/persistent_id": persistentFields,
 		"/$defs/master_table": masterFields, "/$defs/attribute": attributeFields, "/$defs/source_column": sourceFields,
 	} {
 		properties := definition(t, pointer).Properties

@@ -9,12 +9,12 @@ import (
 )
 
 var (
-	keyFields   = []string{"name", "invalid_texts", "valid_regexp", "normalize", "ignore_placeholders", "max_links"}
+	keyFields   = []string{"name", "invalid_texts", "valid_regexp", "normalize", "ignore_placeholders", "max_links", "when_blocked"}
 	tableFields = []string{"catalog", "database", "table", "as", "where", "key_columns", "time_column", "time_unit", "incremental_columns"}
 )
 
 func (o object) key() *Key {
-	key := &Key{Filter: o.filter(), MaxLinks: o.integer("max_links", 0, 1, noLimit)}
+	key := &Key{Filter: o.filter()}
 	key.Name, key.At = o.name(o.required("name"))
 	key.Normalize, key.IgnorePlaceholders = o.steps(nil), o.flag("ignore_placeholders")
 	o.keys.add(o.decoder, "key", key.Name, key.At, key)

@@ -38,7 +38,7 @@ func Sources(ctx context.Context, e *engine.Engine, u *config.Unification, dir s
 	found := Found{Tables: source.Tables{}}
 	var problems diag.Problems
 	schemas := map[layout.Schema][]*config.Table{}
-	for _, table := range u.Tables {
+	for _, table := range u.SourceTables() {
 		var view *sourcefile.View
 		var err error
 		if e.Embedded {

@@ -10,7 +10,11 @@ import (
 
 // expected is the tables of one run, as site.latest reads them. Previous is nil for a first run.
 func (w *world) expected(previous map[*identity]*solution, full bool) tables {
-	solved, all := w.solve(), tables{}
+	return w.expectedOf(w.solve(), previous, full)
+}
+
+func (w *world) expectedOf(solved, previous map[*identity]*solution, full bool) tables {
+	all := tables{}
 	for id, s := range solved {
 		s.addGraph(all)
 		s.addStats(w, all, full)
@@ -20,7 +24,16 @@ func (w *world) expected(previous map[*identity]*solution, full bool) tables {
 			all.add(id.name + "_blocked_keys")
 		}
 		for v, links := range s.blocked {
-			all.add(id.name+"_blocked_keys", record{"id": v.text, "id_key_type": s.number(v), "links": links})
+			blocked := record{"id": v.text, "id_key_type": s.number(v), "links": links}
+			if user, isLent := s.lentTo[v]; isLent {
+				blocked["lent_to"] = s.idOf(s.owner[user])
+			} else if slices.ContainsFunc(id.keys(), func(k *key) bool { return k.lends }) {
+				blocked["lent_to"] = nil
+			}
+			all.add(id.name+"_blocked_keys", blocked)
+		}
+		if id.isStable {
+			all.add(id.name+"_ids", s.issuedRecords()...)
 		}
 	}
 	for _, t := range w.tables {

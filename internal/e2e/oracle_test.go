@@ -46,6 +46,11 @@ type solution struct {
 	links   map[link]bool
 	groups  map[value][]value // by leader
 	owner   map[value]value
+	lentTo  map[value]value // a leader of a row
+	// isStable is as it was for this solution. Issued and stableIDs are set by keepIDs.
+	isStable  bool
+	issued    map[string]issuedID
+	stableIDs map[value]string
 }
 
 func (s *solution) number(v value) int { return slices.Index(s.keys(), v.key) + 1 }
@@ -61,10 +66,10 @@ func (t *table) texts(r row, column int) (texts, invalid []string) {
 		return nil, nil
 	}
 	steps := func(text string) string {
-		if !k.normalize || f == unnormalized {
+		if f == unnormalized {
 			return text
 		}
-		return strings.ToLower(strings.Trim(text, " \t\r\n"))
+		return k.steps(text)
 	}
 	read := func(text string) string {
 		if k.ignoresPlaceholders && strings.EqualFold(strings.TrimSpace(text), "null") {
@@ -109,12 +114,17 @@ func textsInJSON(cell string) []string {
 
 // rowValues returns a row's key values, the leader first.
 func (s *solution) rowValues(t *table, r row) []value {
+	return slices.DeleteFunc(s.validValues(t, r), func(v value) bool { return s.blocked[v] > 0 })
+}
+
+// validValues include those that are blocked.
+func (s *solution) validValues(t *table, r row) []value {
 	var values []value
 	for i, k := range t.keys {
 		texts, invalid := t.texts(r, i)
 		for _, text := range texts {
 			v := value{k, text}
-			if text != "" && s.number(v) > 0 && !slices.Contains(invalid, text) && patterns[k.pattern].valid(text) && s.blocked[v] == 0 {
+			if text != "" && s.number(v) > 0 && !slices.Contains(invalid, text) && patterns[k.pattern].valid(text) {
 				values = append(values, v)
 			}
 		}
@@ -123,7 +133,9 @@ func (s *solution) rowValues(t *table, r row) []value {
 	return slices.Compact(values)
 }
 
-func (s *solution) idOf(leader value) string {
+func (s *solution) idOf(leader value) string { return cmp.Or(s.stableIDs[leader], hashedID(leader)) }
+
+func hashedID(leader value) string {
 	hash, mask := sha256.Sum256([]byte(leader.text)), sha256.Sum256([]byte("world:"+leader.key.name))
 	for i := range 8 {
 		mask[i] ^= hash[i]
@@ -134,7 +146,7 @@ func (s *solution) idOf(leader value) string {
 func (w *world) solve() map[*identity]*solution {
 	solved := map[*identity]*solution{}
 	for _, id := range w.ids {
-		s := &solution{identity: id, seen: map[value]*sighting{}, links: map[link]bool{}, groups: map[value][]value{}, owner: map[value]value{}}
+		s := &solution{identity: id, isStable: id.isStable, seen: map[value]*sighting{}, links: map[link]bool{}, groups: map[value][]value{}, owner: map[value]value{}}
 		s.block(w)
 		for _, t := range id.tables(w) {
 			for _, r := range t.counted() {
@@ -152,6 +164,8 @@ func (w *world) solve() map[*identity]*solution {
 			}
 		}
 		s.group()
+		s.applyPins(w)
+		s.lend(w)
 		solved[id] = s
 	}
 	return solved
@@ -179,7 +193,15 @@ func (s *solution) block(w *world) {
 			}
 		}
 	}
-	maps.DeleteFunc(counts, func(v value, count int) bool { return v.key.maxLinks == 0 || count <= v.key.maxLinks })
+	passesLimit := func(v value, of *key) bool {
+		return count(slices.Collect(maps.Keys(counted)), func(l link) bool { return l.follower == v && l.leader.key == of }) > v.key.maxLinks
+	}
+	maps.DeleteFunc(counts, func(v value, count int) bool {
+		if v.key.limitedBy != nil {
+			return !slices.ContainsFunc(v.key.limitedBy, func(of *key) bool { return passesLimit(v, of) })
+		}
+		return v.key.maxLinks == 0 || count <= v.key.maxLinks
+	})
 	s.blocked = counts
 }
 
@@ -248,6 +270,11 @@ func (s *solution) byLead(a, b value) int {
 func (s *solution) rowID(t *table, r row) *string {
 	if values := s.rowValues(t, r); len(values) > 0 {
 		return new(s.idOf(s.owner[values[0]]))
+	}
+	for _, v := range s.validValues(t, r) {
+		if user, isLent := s.lentTo[v]; isLent {
+			return new(s.idOf(s.owner[user]))
+		}
 	}
 	return nil
 }

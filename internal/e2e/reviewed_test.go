@@ -60,6 +60,9 @@ func (s *site) runAsCompiled(flags ...string) {
 func TestEachStatementOfARunIsInTheCompiledScript(t *testing.T) {
 	on(t, "duckdb hive + iceberg", func(t *testing.T, kind string) {
 		forSeeds(t, kind, 600, tries(kind, 8, 1), func(_ *testing.T, s *site, w *world) {
+			if w.chance(40) {
+				w.drawIdentityOptions(s)
+			}
 			s.runAsCompiled()
 			for range min(2, tries(kind, 2, 1)) {
 				evolve(s, w)

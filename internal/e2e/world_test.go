@@ -14,7 +14,8 @@ type world struct {
 	keys   []*key
 	tables []*table
 	ids    []*identity // parents first
-	now    int64       // no row is later
+	pins   map[value]string
+	now    int64 // no row is later
 }
 
 type key struct {
@@ -23,7 +24,16 @@ type key struct {
 	pattern             int // an index of patterns
 	normalize           bool
 	ignoresPlaceholders bool
+	limitedBy           []*key // those that maxLinks counts one by one, or nil for all together
+	lends               bool
 	maxLinks            int
+}
+
+func (k *key) steps(text string) string {
+	if !k.normalize {
+		return text
+	}
+	return strings.ToLower(strings.Trim(text, " \t\r\n"))
 }
 
 var patterns = []struct {
@@ -82,6 +92,7 @@ func (t *table) columns() []string {
 type identity struct {
 	name                   string
 	persistent, doNotMerge bool
+	isStable, isPinned     bool
 	own                    []*key
 	timeAt                 int // where the word time stands in merge_by_keys, or -1
 	parents                []*identity
@@ -303,6 +314,16 @@ func (k *key) config() record {
 	if k.maxLinks > 0 {
 		r["max_links"] = k.maxLinks
 	}
+	if k.limitedBy != nil {
+		limits := record{}
+		for _, other := range k.limitedBy {
+			limits[other.name] = k.maxLinks
+		}
+		r["max_links"] = limits
+	}
+	if k.lends {
+		r["when_blocked"] = "latest"
+	}
 	return r
 }
 
@@ -336,6 +357,10 @@ func (id *identity) config() record {
 	r := record{
 		"name": id.name, "merge_by_keys": keys, "source_tables": each(id.listed, func(t *table) string { return t.name }),
 		"merge_by_" + id.kind() + "s": each(id.parents, func(p *identity) string { return p.name }),
+	}
+	r["stable"] = id.isStable
+	if id.isPinned {
+		r["pins"] = record{"database": "${db}", "table": "pins"}
 	}
 	if id.doNotMerge {
 		r["do_not_merge_key"] = keys[0]

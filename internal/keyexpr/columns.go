@@ -20,6 +20,8 @@ type Column struct {
 	KeyNumber int
 	// IsArray says that the one part's cell is an array of texts, each of which gives a key value.
 	IsArray bool
+	// wantsBlocked makes the column give only the values that are blocked, in place of the others.
+	wantsBlocked bool
 }
 
 // Part is a cell that a key's text is made from.
@@ -35,6 +37,16 @@ type Part struct {
 // IsPlain reports whether the column's cells need so little work that it is done for each row, not for each distinct cell.
 func (c Column) IsPlain() bool {
 	return len(c.Parts) == 1 && len(c.Parts[0].Steps) == 0 && !c.Parts[0].IsComputed && c.Key.Pattern == nil && !c.Key.IgnorePlaceholders
+}
+
+// OnlyBlocked is the same column under other names, giving only the values that are blocked.
+func (c Column) OnlyBlocked() Column {
+	const suffix = "_if_blocked"
+	c.Name, c.Parts, c.wantsBlocked = c.Name+suffix, slices.Clone(c.Parts), true
+	for i := range c.Parts {
+		c.Parts[i].Name += suffix
+	}
+	return c
 }
 
 // Renamed is the same column, with its cells taken from columns that have the parts' names. An array stands there as its elements.

@@ -118,9 +118,13 @@ func (r Reader) KeyValue(column Column, text string, blocked Blocked) KeyValue {
 	key := column.Key
 	invalid := slices.Compact(append([]string{""}, column.Filter.InvalidTexts...))
 	test := r.passes(column.Name, text, column.Filter, invalid)
-	if blocked.Applies && key.MaxLinks > 0 {
+	if blocked.Applies && key.IsLimited() {
 		join := exclusion{blocked.Table, column.Name + "_blocked", text, column.KeyNumber}
-		test.Conditions = append(test.Conditions, r.SQL.Render("not blocked", join))
+		wanted := "not blocked"
+		if column.wantsBlocked {
+			wanted = "is blocked"
+		}
+		test.Conditions = append(test.Conditions, r.SQL.Render(wanted, join))
 		test.Joins = append(test.Joins, r.SQL.Render("join blocked", join))
 	}
 	value := struct {

@@ -26,6 +26,8 @@ const (
 	IDsMoved
 	// WasPublished says that an earlier run's tables of ID exist.
 	WasPublished
+	// HasIssuedIDs says that the _ids table of ID exists.
+	HasIssuedIDs
 	// MasterChanged says that Master's published rows, if there are any, don't follow its definition.
 	MasterChanged
 )

@@ -67,6 +67,8 @@ const (
 	Patch
 	// Question is a query whose answer settles facts and parameters.
 	Question
+	// Assertion is a query for messages, any of which stops the run.
+	Assertion
 	// Loop repeats its body until the graph has converged.
 	Loop
 )
@@ -85,10 +87,15 @@ type Step struct {
 	When   Condition
 	// StandIn, if set, is a cheaper SELECT that fills Table when the step is skipped and another step reads that table.
 	StandIn SQL
+	// Needs are the outputs that SQL reads and a first run lacks. A script, which has no stand-ins, creates them empty.
+	Needs []EmptyOutput
 
 	Asks    *Asks    // of a Question
 	Repeats *Repeats // of a Loop
 }
+
+// EmptyOutput is an output without rows.
+type EmptyOutput struct{ Name, Select string }
 
 // Output is the published table that a step replaces, appends to or patches.
 type Output struct {
@@ -162,6 +169,8 @@ const (
 	Hub
 	// Placeholders gives the key number, text and links of each placeholder that joins two values or more.
 	Placeholders
+	// IdlePins gives the text of some pins whose value is not in the graph.
+	IdlePins
 	// PreviousIDs counts the published ids.
 	PreviousIDs
 	// MostChanged gives the ids with most changes, and their counts.
@@ -170,15 +179,28 @@ const (
 
 // Repeats is the body of a Loop.
 type Repeats struct {
-	ID   string
+	ID string
+	// Loop is the name that its tables have as their Loop. That of the loop that finds the groups is the ID.
+	Loop string
 	Body []Step
 	// Planned is how many passes a script makes, and Setting the config field that says so.
 	Planned int
 	Setting string
 }
 
+// FindsGroups reports whether the loop is the one that finds an id's groups, and not the one that spreads its pins.
+func (r *Repeats) FindsGroups() bool { return r.Loop == r.ID }
+
+// Subject is what the loop settles, for a message.
+func (r *Repeats) Subject() string {
+	if r.FindsGroups() {
+		return "the graph of " + r.ID
+	}
+	return "the pins of " + r.ID
+}
+
 // Builds reports whether the step leaves a table.
-func (s Step) Builds() bool { return s.Kind != Patch && s.Kind != Question }
+func (s Step) Builds() bool { return s.Kind != Patch && s.Kind != Question && s.Kind != Assertion }
 
 // Publishes reports whether the step changes an output.
 func (s Step) Publishes() bool { return s.Kind == Replace || s.Kind == Append || s.Kind == Patch }

@@ -102,9 +102,15 @@ func (p *planner) unify(id *config.ID) stage.IDs {
 		stage.SourceStats(b, start)
 	}
 	groups := stage.FindGroups(b, start, p.Loops[id.Name])
+	if id.Pins != nil {
+		groups.Pinned = stage.ApplyPins(b, groups, p.Loops[id.Name])
+	}
 	ids := stage.AssignIDs(b, stage.ElectLeaders(b, groups))
+	if id.Lends() {
+		ids.Blocked = stage.Lend(b, ids)
+	}
 	ids.Changes = stage.Changes(b, ids)
-	stage.Review(b, start, ids, stage.ResultStats(b, ids))
+	stage.Review(b, groups, ids, stage.ResultStats(b, ids))
 	if ids.Extent == stage.AllGroups {
 		stage.Legends(b, id)
 	}
@@ -112,8 +118,8 @@ func (p *planner) unify(id *config.ID) stage.IDs {
 }
 
 func (p *planner) links(id *config.ID) stage.Links {
-	newRowsCanSplitGroups := id.DoNotMerge || id.Blocks() || len(id.Parents) > 0
-	if !p.Incremental || newRowsCanSplitGroups {
+	newRowsCanSplitGroups := id.DoNotMerge || id.Blocks() || len(id.Parents) > 0 || id.Pins != nil
+	if !p.Incremental || newRowsCanSplitGroups || id.Stable {
 		return stage.AllLinks(p.builder, id, p.idsOf(id.Parents))
 	}
 	var fresh []stage.Rows

@@ -69,7 +69,7 @@ func (w *walk) readMarks(ctx context.Context, task string, binder bind.Binder, q
 	}
 	facts[plan.Fact{Kind: plan.SourcesChanged}] = changed
 	for _, step := range w.plan.Steps {
-		if !changed && step.Kind == plan.Question {
+		if !changed && step.Kind == plan.Question && len(step.When.Any) > 0 {
 			for _, moved := range step.Asks.Settles {
 				facts[moved] = false
 			}

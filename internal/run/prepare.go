@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
@@ -47,11 +48,31 @@ func (r *runner) prepare(ctx context.Context) (chosen mode, err error) {
 		last := r.previous.Runs[0]
 		r.isRedo = (dead.hadCommit || slices.Contains(dead.ids, last.RunID)) && last.Time.Unix() == r.Now.Unix()
 	}
+	if err := r.checkIssuedIDs(ctx); err != nil {
+		return mode{}, err
+	}
 	r.warnOfOrphans()
 	if err := r.checkSkips(); err != nil {
 		return mode{}, err
 	}
 	return chosen, r.checkDepartedIDs(ctx)
+}
+
+// checkIssuedIDs looks twice before it takes an _ids table for lost, since nothing can compute its merged ids again.
+func (r *runner) checkIssuedIDs(ctx context.Context) error {
+	for _, id := range r.config.IDs {
+		name := id.Output(config.IssuedIDs)
+		if !id.Stable || r.tables.Has(name) || !r.previous.IsWhole() || !slices.Contains(r.previous.Outputs, name) {
+			continue
+		}
+		if err := r.retry(ctx, plan.PrepareTask, func() error { return r.readSchema(ctx) }); err != nil {
+			return err
+		}
+		if !r.tables.Has(name) {
+			r.warn("%s is missing, so it is rebuilt from the last run's ids; those that were merged away before can no longer be followed", name)
+		}
+	}
+	return nil
 }
 
 // recoverDeadRuns ends their queries, finishes a commit, and drops their scratch tables. It leaves r.tables and r.previous current.

@@ -28,10 +28,10 @@ type reviewer struct {
 // findings is the answer to a review.
 type findings struct {
 	// groupsOfSize counts the groups by their number of key values, and changed the previous ids by kind of change.
-	groupsOfSize                 map[int64]int64
-	changed                      map[string]int64
-	distinctValues, placeholders int64
-	movedInTable                 map[int]bool
+	groupsOfSize                           map[int64]int64
+	changed                                map[string]int64
+	distinctValues, placeholders, idlePins int64
+	movedInTable                           map[int]bool
 }
 
 // review learns what building an id found, warns of a suspicious group, and checks the guards.
@@ -51,6 +51,9 @@ func (w *walk) review(ctx context.Context, task string, binder bind.Binder, ques
 		return err
 	}
 	if err := r.warnOfPlaceholders(ctx, found); err != nil {
+		return err
+	}
+	if err := r.warnOfIdlePins(ctx, found); err != nil {
 		return err
 	}
 	if err := r.checkChanged(ctx, found); err != nil {
@@ -77,6 +80,8 @@ func (r reviewer) ask(ctx context.Context, question plan.Step) (findings, error)
 			found.groupsOfSize[row.number] = row.amount
 		case "key values":
 			found.distinctValues = row.amount
+		case "idle pins":
+			found.idlePins = row.amount
 		case "placeholders":
 			found.placeholders = row.amount
 		case "moved in table":
@@ -139,6 +144,17 @@ func (r reviewer) warnOfPlaceholders(ctx context.Context, found findings) error 
 		key := r.id.Keys[value.key-1]
 		r.warn("%s %q looks like a placeholder for no value, and joins %s other values in %s; give key %s (%s) ignore_placeholders: true",
 			key.Name, value.text, humanize.Comma(value.count), r.id.Name, key.Name, key.At)
+	}
+	return err
+}
+
+func (r reviewer) warnOfIdlePins(ctx context.Context, found findings) error {
+	if found.idlePins == 0 {
+		return nil
+	}
+	pins, err := ask(ctx, r.runner, r.task, r.followUps[plan.IdlePins].Bind(r.binder), func(pin *string) []any { return []any{pin} })
+	if err == nil {
+		r.warn("pins whose value is not in the graph of %s are ignored: %s, such as %s", r.id.Name, humanize.Comma(found.idlePins), diag.Printable(strings.Join(pins, ", ")))
 	}
 	return err
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/idunify/idunify/internal/bind"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/state"
 )
 
 // dueStep is a step that is not skipped.
@@ -75,6 +77,8 @@ func (w *walk) runSteps(ctx context.Context, task string, binder bind.Binder, st
 		switch {
 		case step.Builds():
 			err = w.build(ctx, task, binder, step, progress)
+		case step.Kind == plan.Assertion:
+			err = w.assert(ctx, task, binder, step.Step)
 		case step.Asks.Topic == plan.Marks:
 			err = w.readMarks(ctx, task, binder, step.Step)
 		case step.Asks.Topic == plan.Survey:
@@ -119,6 +123,20 @@ func (w *walk) build(ctx context.Context, task string, binder bind.Binder, step 
 	return nil
 }
 
+// assert fails with the first few messages that a step gives.
+func (w *walk) assert(ctx context.Context, task string, binder bind.Binder, step plan.Step) error {
+	const shown = 10
+	messages, err := ask(ctx, w.runner, task, binder.Statement(step), func(message *string) []any { return []any{message} })
+	if err != nil || messages == nil {
+		return err
+	}
+	slices.Sort(messages)
+	if len(messages) > shown {
+		messages = append(messages[:shown], fmt.Sprintf("and %d more", len(messages)-shown))
+	}
+	return fmt.Errorf("%s\nNothing was published", strings.Join(messages, "\n"))
+}
+
 func writeOf(step dueStep) engine.Write {
 	switch {
 	case !step.isPublished:
@@ -138,7 +156,7 @@ func (w *walk) loop(ctx context.Context, name string, loop plan.Step) error {
 	}
 	var unsettled []int64
 	for pass := 1; pass == 1 || unsettled[pass-2] > 0; pass++ {
-		task, binder := fmt.Sprint(name, "_", pass), w.currentBinder().AtPass(repeats.ID, pass)
+		task, binder := fmt.Sprint(name, "_", pass), w.currentBinder().AtPass(repeats.Loop, pass)
 		err := w.timed(task, func() (string, error) {
 			count, err := w.pass(ctx, task, binder, body, loop, pass)
 			unsettled = append(unsettled, count)
@@ -153,16 +171,14 @@ func (w *walk) loop(ctx context.Context, name string, loop plan.Step) error {
 	}
 	passes := len(unsettled)
 	if passes > repeats.Planned {
-		w.warn("%s took %d loops, and its %s is %d; a compiled script needs at least as many", repeats.ID, passes, repeats.Setting, repeats.Planned)
+		w.warn("%s took %d loops, and its %s is %d; a compiled script needs at least as many", repeats.Subject(), passes, repeats.Setting, repeats.Planned)
 	}
-	w.updateSummary(func(s *Summary) {
-		result := s.IDs[repeats.ID]
-		result.Loops, result.Unsettled = passes, unsettled
-		s.IDs[repeats.ID] = result
-	})
+	if repeats.FindsGroups() {
+		w.updateSummary(func(s *Summary) { s.IDs[repeats.ID] = state.IDResult{Loops: passes, Unsettled: unsettled} })
+	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.binder = w.binder.AtPass(repeats.ID, passes)
+	w.binder = w.binder.AtPass(repeats.Loop, passes)
 	return nil
 }
 
@@ -176,8 +192,8 @@ func (w *walk) pass(ctx context.Context, task string, binder bind.Binder, body [
 		return 0, err
 	}
 	if unsettled > 0 && number >= w.MaxLoops {
-		return 0, because(ErrNotConverged, "the graph of %s did not converge in %d loops: %d key values are unsettled. "+
-			"Nothing was published; raise --max-loops", loop.Repeats.ID, number, unsettled)
+		return 0, because(ErrNotConverged, "%s did not converge in %d loops: %d key values are unsettled. "+
+			"Nothing was published; raise --max-loops", loop.Repeats.Subject(), number, unsettled)
 	}
 	if number > 1 {
 		w.drop(ctx, []string{binder.DropTable(loop.Table.At(plan.PreviousPass))})

@@ -55,6 +55,7 @@ func (r *runner) newWalk(incremental bool) *walk {
 	for _, id := range r.config.IDs {
 		tables := []string{id.Output(config.Graph), id.Output(config.Lookup), id.Output(config.KeyList)}
 		known[plan.Fact{Kind: plan.WasPublished, ID: id.Name}] = !slices.ContainsFunc(tables, func(name string) bool { return !r.tables.Has(name) })
+		known[plan.Fact{Kind: plan.HasIssuedIDs, ID: id.Name}] = r.tables.Has(id.Output(config.IssuedIDs))
 	}
 	for _, master := range r.config.Masters {
 		changed := !incremental || !r.tables.Has(master.Name) || r.previous.Masters[master.Name] != state.MasterDigest(master, r.sources.Tables)

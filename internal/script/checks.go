@@ -40,7 +40,7 @@ func (w *writer) schemaCheck() schemaCheck {
 func (w *writer) replacedNames() []string {
 	names := w.Config.Outputs()
 	for _, step := range w.plan.Steps {
-		if step.Kind != plan.Loop || !w.KeepDebugTables {
+		if step.Kind != plan.Loop || !w.KeepDebugTables || !step.Repeats.FindsGroups() {
 			continue
 		}
 		id, _ := w.Config.FindID(step.Repeats.ID) // the plan has it
@@ -106,8 +106,8 @@ func (w *writer) ensureState(problems ...string) {
 
 func (w *writer) assertConverged(loop plan.Step) {
 	w.assert("A graph that has not converged is never published.", w.sql.Render("problem: unsettled values", struct {
-		ID     string
-		Passes int
-		Count  query.Relation
-	}{loop.Repeats.ID, loop.Repeats.Planned, w.sql.Define("counted", "", string(loop.SQL))}))
+		Subject string
+		Passes  int
+		Count   query.Relation
+	}{loop.Repeats.Subject(), loop.Repeats.Planned, w.sql.Define("counted", "", string(loop.SQL))}))
 }

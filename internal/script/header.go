@@ -52,7 +52,7 @@ func checkNames(input Input) error {
 		}
 	}
 	check(diag.Position{}, input.Schema.Name)
-	for _, table := range input.Config.Tables {
+	for _, table := range input.Config.SourceTables() {
 		check(table.At, table.Catalog, table.Database, table.Name)
 		check(table.At, sqltype.Names(input.Sources.Of(table).Columns)...)
 		for _, column := range input.Config.NamedColumns(table) {

@@ -20,7 +20,7 @@ type walk struct {
 // comparesWithPublished reports whether a step reads tables that a first run's script has to create, empty.
 // Such a step comes after all that is likely to fail, so that a failure leaves no empty output.
 func comparesWithPublished(step plan.Step) bool {
-	return len(step.When.Any) == 1 && step.When.Any[0].Kind == plan.WasPublished
+	return len(step.When.Any) == 1 && step.When.Any[0].Kind == plan.WasPublished && step.Needs == nil
 }
 
 func (w *writer) newWalk() walk {
@@ -118,6 +118,14 @@ func (w *writer) writeStep(step plan.Step, isPublished bool) {
 	case plan.Question:
 		w.writeParameters(&step)
 		return
+	case plan.Assertion:
+		w.add(w.binder.Statement(plan.Step{Purpose: step.Purpose, SQL: plan.SQL(w.sql.Render("fail on messages", step.SQL))}))
+		return
+	}
+	for _, needed := range step.Needs {
+		if !w.Incremental {
+			w.createIfAbsent(w.lastPublished(needed.Name), needed.Select)
+		}
 	}
 	w.build(step)
 	if isPublished {
@@ -131,7 +139,7 @@ func (w *writer) writeStep(step plan.Step, isPublished bool) {
 func (w *writer) unroll(name string, after []string, loop plan.Step) {
 	repeats := loop.Repeats
 	for pass := 1; pass <= repeats.Planned; pass++ {
-		w.binder = w.binder.AtPass(repeats.ID, pass)
+		w.binder = w.binder.AtPass(repeats.Loop, pass)
 		w.begin(fmt.Sprint(name, "_", pass), after)
 		for _, step := range repeats.Body {
 			w.writeStep(step, step.Publishes())
@@ -141,7 +149,11 @@ func (w *writer) unroll(name string, after []string, loop plan.Step) {
 		}
 		after = []string{w.current().Name}
 	}
-	w.begin(repeats.ID+".check_convergence", after)
+	check := ".check_convergence"
+	if !repeats.FindsGroups() {
+		check = ".check_pins"
+	}
+	w.begin(repeats.ID+check, after)
 	w.assertConverged(loop)
 }
 

@@ -28,6 +28,11 @@ func (ts Tables) Check(u *config.Unification, target dialect.Target) (warnings, 
 			c.enriched(table)
 		}
 	}
+	for _, id := range u.IDs {
+		if id.Pins != nil {
+			c.pins(id.Pins)
+		}
+	}
 	for _, master := range u.Masters {
 		for _, attribute := range master.Attributes {
 			for _, pool := range attribute.Pools() {
@@ -85,6 +90,15 @@ func (c *checker) keys(table *config.Table) {
 	}
 	for _, wanted := range table.IncrementalColumns {
 		c.column(table, wanted)
+	}
+}
+
+func (c *checker) pins(table *config.Table) {
+	for _, name := range config.PinColumns {
+		column, ok := c.column(table, config.Column{Name: name, At: table.At})
+		if ok && !column.Type.IsKey() {
+			c.problems.Add(table.At, "make it varchar", "column %q of the pins in %q is %s", name, table.Name, column.Type.Lower())
+		}
 	}
 }
 

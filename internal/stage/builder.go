@@ -4,6 +4,7 @@ package stage
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/config"
@@ -69,11 +70,14 @@ func (b *Builder) complete(body string) plan.SQL { return plan.SQL(b.sql.Complet
 
 // ifSourcesChanged is the condition of the steps that a night without new rows can do without.
 func (b *Builder) ifSourcesChanged() plan.Condition {
-	if !b.Incremental || b.KeepDebugTables {
+	if !b.Incremental || b.KeepDebugTables || slices.ContainsFunc(b.Config.IDs, changesWithoutRows) {
 		return plan.Condition{}
 	}
 	return plan.If(plan.Fact{Kind: plan.SourcesChanged})
 }
+
+// changesWithoutRows reports whether an id's tables may change though no source has: by a pin, or by a keeper's long absence.
+func changesWithoutRows(id *config.ID) bool { return id.Pins != nil || id.Stable }
 
 // passLabel is kept for the tables of loops, whose number is not known beforehand.
 var passLabel = regexp.MustCompile(`_loop_\d+$`)
@@ -110,6 +114,11 @@ func (b *Builder) lastStep() *plan.Step { return &b.Plan.Steps[len(b.Plan.Steps)
 // scratch builds a table that is never published.
 func (t task) scratch(label, purpose, body string) query.Relation {
 	return t.add(plan.Step{Kind: plan.Scratch, Purpose: purpose, SQL: t.complete(body), Table: plan.Table{Label: t.label(label)}})
+}
+
+// assert stops the run if a SELECT gives any message.
+func (t task) assert(purpose, body string) {
+	t.add(plan.Step{Kind: plan.Assertion, Purpose: purpose, SQL: t.complete(body)})
 }
 
 // output builds the rows that replace an output, or are appended to it.

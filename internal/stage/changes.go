@@ -22,6 +22,8 @@ func Changes(b *Builder, ids IDs) query.Relation {
 			Leader keyexpr.Stored
 			Groups query.Relation
 		}{leaderOf(id, id), ids.PreviousGroups})
+	case id.Stable:
+		earlier = ids.Earlier
 	case b.Incremental:
 		published := PublishedIDs(b, id)
 		published.Extent = AllGroups // the same config made it

@@ -47,6 +47,8 @@ type joinedID struct {
 	Name, Alias, Leader string
 	Owners              query.Relation
 	Joins               []string
+	// Loan, if set, finds the id of a row that has only blocked values.
+	Loan *joinedID
 }
 
 // withIDs selects some columns of rows, and then each id.
@@ -61,19 +63,35 @@ func withIDs(b *Builder, rows Rows, columns []string, ids []IDs, mapping func(ID
 
 // joinID finds a row's id by its leader. Taken holds the names of key columns that other ids of the SELECT use.
 func joinID(b *Builder, rows Rows, ids IDs, mapping Mapping, taken map[string]bool) joinedID {
-	joined := joinedID{Name: ids.ID.Name, Alias: ids.ID.Name + "_found"}
-	columns := b.reader.Columns(ids.ID, rows.Table, rows.Columns)
+	id := ids.ID
+	columns := b.reader.Columns(id, rows.Table, rows.Columns)
+	joined := leaderOfRow(b, rows, id, columns, ids.Blocked, taken)
+	keys := each(columns, func(column keyexpr.Column) int { return column.KeyNumber })
+	joined.Alias, joined.Owners = id.Name+"_found", owners(b, ids, mapping, slices.Compact(keys))
+	if lendable := lendableColumns(columns); lendable != nil {
+		lent := b.define(id.Name+"_lent", "", "lent values", ids.Blocked.Table)
+		joined.Loan = new(leaderOfRow(b, rows, id, lendable, keyexpr.Blocked{Applies: true, Table: lent}, taken))
+		joined.Loan.Alias, joined.Loan.Owners = id.Name+"_loan", b.define(id.Name+"_of_lent", "", "ids of lent values", struct {
+			Lent     query.Relation
+			KeyValue keyexpr.Stored
+		}{lent, keyexpr.Renumbered("id_key_type", "id", id, id)})
+	}
+	return joined
+}
+
+// leaderOfRow is a row's best key value in some columns, with the joins that this takes.
+func leaderOfRow(b *Builder, rows Rows, id *config.ID, columns []keyexpr.Column, blocked keyexpr.Blocked, taken map[string]bool) joinedID {
+	joined := joinedID{Name: id.Name}
 	var values []string
-	var keys []int
 	for _, column := range columns {
 		if taken[column.Name] {
-			column.Name += "_for_" + ids.ID.Name
+			column.Name += "_for_" + id.Name
 		}
 		column.Name = query.Unique(column.Name, taken)
-		value := keyValueOfRow(b, rows, column, ids.Blocked)
-		values, keys, joined.Joins = append(values, value.SQL), append(keys, column.KeyNumber), append(joined.Joins, value.Joins...)
+		value := keyValueOfRow(b, rows, column, blocked)
+		values, joined.Joins = append(values, value.SQL), append(joined.Joins, value.Joins...)
 	}
-	joined.Leader, joined.Owners = b.reader.Leader(columns, values), owners(b, ids, mapping, slices.Compact(keys))
+	joined.Leader = b.reader.Leader(columns, values)
 	return joined
 }
 

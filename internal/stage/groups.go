@@ -59,19 +59,15 @@ type Groups struct {
 	Start
 	// Roots links values, as followers, to the smallest value that they are joined to, as leader.
 	Roots query.Relation
+	// Pinned is set once pins are applied.
+	Pinned Pinned
 }
 
 // FindGroups loops until no value has two leaders. A script makes the given number of passes, or with 0 the config's.
 func FindGroups(b *Builder, start Start, passes int) Groups {
 	id, latest := start.Links.ID, start.firstPass.At(plan.LatestPass)
 	t := b.idTask(id, "unify_loop")
-	repeats := &plan.Repeats{ID: id.Name, Planned: id.Iterations, Setting: "merge_iterations"}
-	if start.Links.Patches {
-		repeats.Planned, repeats.Setting = id.IncrementalIterations, "incremental_merge_iterations"
-	}
-	if passes > 0 {
-		repeats.Planned = passes
-	}
+	repeats := plannedRepeats(id, start.Links, passes)
 	algorithm, purpose := "loop_fast", "A large-star and a small-star step. A link's leader is always smaller than its follower."
 	if b.Classic {
 		algorithm, purpose = "loop_classic", "Each leader is linked to itself, then replaced by the smallest leader that shares a follower with it."
@@ -83,7 +79,18 @@ func FindGroups(b *Builder, start Start, passes int) Groups {
 		repeats.Body = append(repeats.Body, debugTables(b, start))
 	}
 	roots := t.add(plan.Step{Kind: plan.Loop, Table: latest, Repeats: repeats, SQL: b.complete(b.sql.Render("unsettled of "+algorithm, latest))})
-	return Groups{start, roots}
+	return Groups{Start: start, Roots: roots}
+}
+
+func plannedRepeats(id *config.ID, links Links, passes int) *plan.Repeats {
+	repeats := &plan.Repeats{ID: id.Name, Loop: id.Name, Planned: id.Iterations, Setting: "merge_iterations"}
+	if links.Patches {
+		repeats.Planned, repeats.Setting = id.IncrementalIterations, "incremental_merge_iterations"
+	}
+	if passes > 0 {
+		repeats.Planned = passes
+	}
+	return repeats
 }
 
 // debugTables publishes the links before the first loop, and returns the step that does so after each loop.

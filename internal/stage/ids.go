@@ -31,6 +31,8 @@ type IDs struct {
 	Groups query.Relation
 	// PreviousGroups is the same for the touched groups as they were, under TouchedGroups.
 	PreviousGroups query.Relation
+	// Earlier has the last run's key_value and group_id, for a stable id.
+	Earlier query.Relation
 	// Changes is this run's rows of the _changes table, once the stage of that name has run.
 	Changes query.Relation
 }
@@ -53,13 +55,16 @@ func AssignIDs(b *Builder, graph Graph) IDs {
 	id, t := graph.Links.ID, b.idTask(graph.Links.ID, canonicalizeTask)
 	ids := IDs{ID: id, Extent: AllGroups, Blocked: graph.Links.Blocked, Found: Mapping{Graph: graph.Rows}}
 	ids.Groups = t.scratch(id.Name+"_groups", groupsPurpose, groupRows(b, id, graph.Rows))
+	if id.Stable {
+		ids.Groups, ids.Earlier = keepIDs(b, graph, ids.Groups)
+	}
 	lookup := b.sql.Render("ids/lookup", struct {
 		Graph, Groups query.Relation
 		IDColumn      string
 		Clock         plan.Parameter
 	}{graph.Rows, ids.Groups, id.Kind(), clock})
 	if !graph.Links.Patches {
-		if b.Incremental {
+		if b.Incremental && !id.Stable {
 			t.lastStep().StandIn = plan.SQL(idsOfLookup(b, id, b.published(id.Output(config.Lookup))))
 		}
 		ids.Found.Lookup = t.rebuild(lookupOutput(id), lookupPurpose, lookup)

@@ -19,7 +19,11 @@ type Graph struct {
 func ElectLeaders(b *Builder, groups Groups) Graph {
 	const purpose = "Each key value with the leader of its group."
 	id, t := groups.Links.ID, b.idTask(groups.Links.ID, canonicalizeTask)
-	rows := graphRows(b, groups.Links, members(b, groups))
+	membersOf := members
+	if id.Pins != nil {
+		membersOf = movedMembers
+	}
+	rows := graphRows(b, groups.Links, membersOf(b, groups))
 	if groups.Links.Patches {
 		return Graph{groups.Links, t.scratch(id.Name+"_graph", purpose, rows)}
 	}

@@ -1,11 +1,8 @@
 package stage
 
 import (
-	"slices"
-
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/keyexpr"
-	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 )
 
@@ -93,38 +90,4 @@ func linksOfGraph(b *Builder, id, graphID *config.ID, graph query.Relation, comm
 		Follower, Leader keyexpr.Stored
 		Bits             []bitSet
 	}{comment, graph, followerOf(graphID, id), leaderOf(graphID, id), bitSets(id)})
-}
-
-// block finds the values that pass their key's max_links, before anything is blocked.
-func block(t task, id *config.ID, tables []Rows) keyexpr.Blocked {
-	var selects []string
-	for _, rows := range tables {
-		keyed := keyValuesOf(t.Builder, id, rows, keyexpr.Blocked{})
-		isLimited := func(column keyexpr.Column) bool { return column.Key.MaxLinks > 0 }
-		if slices.ContainsFunc(keyed.Columns, isLimited) && !keyed.hasOneValue() {
-			selects = append(selects, t.sql.Render("neighbours", struct {
-				Values       query.Relation
-				Limited, All string
-			}{keyed.From, keyed.asArray(t.Builder, isLimited), keyed.asArray(t.Builder, anyColumn)}))
-		}
-	}
-	if selects == nil {
-		selects = []string{t.sql.Render("no neighbours", nil)}
-	}
-	type limit struct{ KeyNumber, MaxLinks int }
-	data := struct {
-		Neighbours query.Relation
-		Limits     []limit
-		Clock      plan.Parameter
-	}{Clock: clock}
-	data.Neighbours = t.sql.Define("neighbours", "Each value of a key that has max_links, with the values that share a row with it.",
-		t.union(id.Name+"_neighbours", selects))
-	for i, key := range id.Keys {
-		if key.MaxLinks > 0 {
-			data.Limits = append(data.Limits, limit{i + 1, key.MaxLinks})
-		}
-	}
-	table := t.rebuild(plan.Output{Name: id.Output(config.BlockedKeys)},
-		"The values that share rows with more values than their key's max_links allows.", t.sql.Render("links/blocked_keys", data))
-	return keyexpr.Blocked{Applies: true, Table: table}
 }

@@ -22,7 +22,8 @@ type largestGroups struct {
 }
 
 // Review asks what building an id found. A night without new rows asks the published tables instead.
-func Review(b *Builder, start Start, ids IDs, histogram query.Relation) {
+func Review(b *Builder, groups Groups, ids IDs, histogram query.Relation) {
+	start := groups.Start
 	id, t := ids.ID, b.idTask(ids.ID, "review")
 	sizes := b.sql.Render("review sizes", histogram)
 	facts := []string{sizes, b.sql.Render("review changes", b.define("kinds", "", "kinds of change", ids.Changes))}
@@ -36,7 +37,12 @@ func Review(b *Builder, start Start, ids IDs, histogram query.Relation) {
 	}
 	placeholders := placeholderValues(b, id, start.KeyValues)
 	facts = append(facts, b.sql.Render("review placeholders", placeholders))
+	var idlePins plan.SQL
+	if id.Pins != nil {
+		facts, idlePins = append(facts, b.sql.Render("review idle pins", groups.Pinned.Pins)), plan.SQL(b.sql.Render("idle pins", groups.Pinned.Pins))
+	}
 	ask(t, id, facts, map[plan.FollowUp]plan.SQL{
+		plan.IdlePins:      idlePins,
 		plan.Placeholders:  b.complete(b.sql.Render("shared placeholders", struct{ Links, Values query.Relation }{start.Links.All, placeholders})),
 		plan.LargestGroups: b.complete(largest),
 		plan.Hub: b.complete(b.sql.Render("hub", struct {

@@ -59,8 +59,11 @@ type computedColumns struct {
 
 // keyValuesOf takes rows from their cells through their texts to their key values.
 func keyValuesOf(b *Builder, id *config.ID, rows Rows, blocked keyexpr.Blocked) keyedRows {
-	alias, columns := rows.Table.Alias, b.reader.Columns(id, rows.Table, rows.Columns)
-	hasArrays := slices.ContainsFunc(columns, isArray)
+	return keyValuesOfColumns(b, rows, b.reader.Columns(id, rows.Table, rows.Columns), blocked)
+}
+
+func keyValuesOfColumns(b *Builder, rows Rows, columns []keyexpr.Column, blocked keyexpr.Blocked) keyedRows {
+	alias, hasArrays := rows.Table.Alias, slices.ContainsFunc(columns, isArray)
 	cells := distinctCells(b, rows, columns)
 	if hasArrays {
 		cells = elementsOfCells(b, alias, cells, columns)

@@ -80,7 +80,7 @@ func (l Loader) Load(ctx context.Context, u *config.Unification) error {
 		switch {
 		case err != nil:
 			return err
-		case view == nil && len(table.IDs) > 0:
+		case view == nil && (len(table.IDs) > 0 || table.HoldsPins):
 			problems.Add(table.At, "put "+table.Name+".csv (or .tsv, .jsonl, .parquet) there", "%s has no file for table %q", l.Dir, table.Name)
 		case view == nil:
 		case len(existing) > 0 && !l.Replace:

@@ -3,17 +3,24 @@ SELECT
   {{.}},
 {{- end}}
 {{- range $i, $id := .IDs}}{{comma $i}}
-  {{name .Alias}}.group_id AS {{name .Name}}
+  {{with .Loan}}coalesce({{name $id.Alias}}.group_id, {{name .Alias}}.group_id){{else}}{{name .Alias}}.group_id{{end}} AS {{name .Name}}
 {{- end}}
 FROM {{.Rows.From}} AS source
 {{- range .IDs}}
-{{- range .Joins}}
-{{.}}
+{{template "join id" .}}
+{{- with .Loan}}
+-- A row with no other key value takes the id that its best blocked value is lent to.
+{{template "join id" .}}
 {{- end}}
-LEFT JOIN {{.Owners}} AS {{name .Alias}} ON {{name .Alias}}.key_value = {{.Leader}}
 {{- end}}
 {{- range .Rows.Conditions}}
 WHERE {{.}}
+{{- end}}
+
+{{- define "join id" -}}
+{{range .Joins}}{{.}}
+{{end -}}
+LEFT JOIN {{.Owners}} AS {{name .Alias}} ON {{name .Alias}}.key_value = {{.Leader}}
 {{- end}}
 
 {{- define "distinct cells" -}}

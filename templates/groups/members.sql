@@ -11,11 +11,15 @@ SELECT
   key_values.*,
   first_value(key_values.follower) OVER (
     PARTITION BY coalesce(roots.leader, anchor)
-    ORDER BY {{if .KeysBeforeTime}}least({{template "key number" "key_values.follower"}}, {{add .KeysBeforeTime 1}}), {{end}}
-      {{- if .ByFirstSeen}}first_seen_at NULLS LAST, {{end}}key_values.follower
+    ORDER BY {{template "order of election" .}}
   ) AS leader
 FROM {{.KeyValues}} AS key_values
 LEFT JOIN {{.Roots}} AS roots ON roots.follower = key_values.anchor
+{{- end}}
+
+{{define "order of election" -}}
+{{if .KeysBeforeTime}}least({{template "key number" "key_values.follower"}}, {{add .KeysBeforeTime 1}}), {{end}}
+{{- if .ByFirstSeen}}first_seen_at NULLS LAST, {{end}}key_values.follower
 {{- end}}
 
 {{define "members of pairs" -}}

@@ -1,6 +1,9 @@
 WITH
 link_counts AS (
   SELECT key_value, count(DISTINCT neighbour) AS links
+{{- range .Counts}},
+    count(DISTINCT IF(neighbour LIKE '{{printf "%02d" .OfKey}}%', neighbour, NULL)) AS {{name .CountColumn}}
+{{- end}}
   FROM {{.Neighbours}}
   GROUP BY key_value
 )
@@ -11,7 +14,7 @@ SELECT
   {{.Clock}} AS "time"
 FROM link_counts
 WHERE {{range $i, $limit := .Limits}}{{if $i}}
-  OR {{end}}{{template "key number" "key_value"}} = {{.KeyNumber}} AND links > {{.MaxLinks}}{{end}}
+  OR {{end}}{{template "key number" "key_value"}} = {{.KeyNumber}} AND {{name .CountColumn}} > {{.Most}}{{else}}false{{end}}
 
 {{- define "neighbours" -}}
 SELECT key_value, neighbour

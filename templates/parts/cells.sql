@@ -25,6 +25,7 @@ END
 LEFT JOIN {{.Table}} AS {{name .Alias}}
   ON {{name .Alias}}.id_key_type = {{.KeyNumber}} AND {{name .Alias}}.id = {{.Text}}
 {{- end}}
+{{define "is blocked"}}{{name .Alias}}.id IS NOT NULL{{end}}
 {{define "not blocked"}}{{name .Alias}}.id IS NULL{{end}}
 
 {{define "nonempty key value"}}{{template "prefix" .KeyNumber}} || nullif({{.Text}}, ''){{end}}

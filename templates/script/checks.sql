@@ -2,6 +2,9 @@
 
 {{define "fail on problems"}}SELECT {{fail "message"}} FROM {{.}}{{end}}
 
+{{define "fail on messages"}}SELECT {{fail "message"}}
+FROM {{template "bracketed" .}} AS problems{{end}}
+
 {{define "tables of schema" -}}
 SELECT lower(table_name) AS table_name, table_type FROM {{informationSchema .Catalog "tables"}}
 WHERE {{foldedName "table_schema"}} = {{literal .Name}}
@@ -78,7 +81,7 @@ WHERE has_lost_rows
 {{- end}}
 
 {{define "problem: unsettled values" -}}
-SELECT {{literal (printf "the graph of %s did not converge in %d loops: " .ID .Passes)}} || CAST(unsettled AS VARCHAR)
+SELECT {{literal (printf "%s did not converge in %d loops: " .Subject .Passes)}} || CAST(unsettled AS VARCHAR)
   || ' key values are unsettled. Nothing was published; compile with a larger --loops.' AS message
 FROM {{.Count}}
 WHERE unsettled > 0
