@@ -1,15 +1,19 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/discover"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/explain"
 	"github.com/idunify/idunify/internal/layout"
@@ -31,13 +35,13 @@ func (a *app) explainCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "explain CONFIG KEY=VALUE [KEY=VALUE]", Short: "Show a value's id and group, or the rows that join two values", Args: arguments(2, 3),
 		Long: "For one value, show its id, leader and group, or why it has none. For two, show a shortest chain of source rows\n" +
-			"between them, and the value on it whose removal would split the group most. The exit status is 1 if a value has no id.",
+			"between them, and the pins that would part them. KEY may be an id's name. The exit status is 1 if a value has no id.",
 		Example: "  idunify explain unify.yml email=ann@example.com\n  idunify explain unify.yml email=ann@example.com member_no=M1001 --format svg > why.svg",
 	}
 	format, idName := "text", command.Flags().String("id", "", "`NAME` of the id (default: the first)")
 	command.Flags().Var(newChoice(&format, "text", "json", "dot", "svg"), "format", "how to print the answer")
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, values []string) error {
-		id, err := u.FindID(*idName)
+		id, err := u.FindID(cmp.Or(*idName, idNamedIn(u, values)))
 		questions := make([]explain.Question, len(values))
 		for i := 0; i < len(values) && err == nil; i++ {
 			questions[i], err = explain.ParseQuestion(id, values[i])
@@ -50,13 +54,40 @@ func (a *app) explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			explanation, err := explain.Explain(ctx, result, questions)
+			pins, err := a.readPins(ctx, u, result)
+			if err != nil {
+				fmt.Fprintln(a.stderr, "warning: the answer leaves out the pins, which can't be read:", printableLines(err.Error()))
+			}
+			explanation, err := explain.Explain(ctx, result, questions, pins)
 			if err != nil {
 				return err
 			}
 			return a.printExplanation(explanation, format)
 		})
 	})
+}
+
+func (a *app) readPins(ctx context.Context, u *config.Unification, result *published.Result) (explain.Pins, error) {
+	if result.Pins == nil {
+		return nil, nil
+	}
+	found, err := discover.SomeSources(ctx, result.Engine, u, a.dataDir(u), result.Pins)
+	if err != nil {
+		return nil, err
+	}
+	return explain.ReadPins(ctx, result, found.Tables[result.Pins])
+}
+
+// idNamedIn is the id that an argument gives a value of, or "".
+func idNamedIn(u *config.Unification, arguments []string) string {
+	for _, argument := range arguments {
+		name, _, _ := strings.Cut(diag.Fold(argument), "=")
+		isKey := slices.ContainsFunc(u.Keys, func(key *config.Key) bool { return key.Name == name })
+		if _, err := u.FindID(name); err == nil && !isKey {
+			return name
+		}
+	}
+	return ""
 }
 
 func (a *app) printExplanation(explanation *explain.Explanation, format string) (err error) {

@@ -51,6 +51,13 @@ func (a *app) withOthers(ctx context.Context, u *config.Unification, o *otherRes
 	})
 }
 
+func keepingAdvice(id *config.ID) string {
+	if id.Stable {
+		return " The first run issues them, and stable keeps them."
+	}
+	return " To keep them through later merges and deletions too, add stable: true."
+}
+
 func (a *app) adoptCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "adopt CONFIG --from SCHEMA", Short: "Print the key_masks that keep the ids of the vendor's result",
@@ -66,7 +73,7 @@ func (a *app) adoptCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				fmt.Fprintf(&lines, "    # For %s (%s). They give all %s.\n    key_masks:\n", other.ID.Name, diag.Printable(other.ID.At.String()), count(adoption.IDs, "id"))
+				fmt.Fprintf(&lines, "    # For %s (%s). They give all %s.%s\n    key_masks:\n", other.ID.Name, diag.Printable(other.ID.At.String()), count(adoption.IDs, "id"), keepingAdvice(other.ID))
 				for _, key := range other.ID.Keys {
 					if mask, known := adoption.Masks[key.Name]; known {
 						fmt.Fprintf(&lines, "      %s: \"%x\"\n", key.Name, mask)

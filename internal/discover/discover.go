@@ -35,10 +35,15 @@ func (f Found) Site(e *engine.Engine, u *config.Unification) script.Site {
 // Sources looks up the tables that some id has. An embedded engine looks in the folder first.
 // A missing table or a wrong column gives diag.Problems.
 func Sources(ctx context.Context, e *engine.Engine, u *config.Unification, dir string) (Found, error) {
+	return SomeSources(ctx, e, u, dir, u.SourceTables()...)
+}
+
+// SomeSources is like Sources, for the tables that are given.
+func SomeSources(ctx context.Context, e *engine.Engine, u *config.Unification, dir string, tables ...*config.Table) (Found, error) {
 	found := Found{Tables: source.Tables{}}
 	var problems diag.Problems
 	schemas := map[layout.Schema][]*config.Table{}
-	for _, table := range u.SourceTables() {
+	for _, table := range tables {
 		var view *sourcefile.View
 		var err error
 		if e.Embedded {

@@ -95,6 +95,7 @@ func TestPagesInABrowser(t *testing.T) {
 		contains(t, page.ask(text), "suspiciously large", hostileValues[0])
 		same(t, "elements made of values", "0", page.ask(intruders))
 		same(t, "the page scrolls sideways", "false", page.ask("document.documentElement.scrollWidth > innerWidth"))
+		same(t, "the overlap overflows", "false", page.ask("(table => table.scrollWidth > table.parentElement.clientWidth)(document.querySelector('.overlap'))"))
 		same(t, "charts in view", "2", page.ask("[...document.querySelectorAll('svg')].filter(chart => chart.clientHeight > 80).length"))
 	}
 

@@ -29,6 +29,17 @@ func TestAdoptKeepsIDsThatWereMadeWithUnknownMasks(t *testing.T) {
 		s.run()
 		contains(t, s.output("compare", "--with", theirs), "5 kept, 0 renamed, 0 merged, 0 split, 0 removed")
 
+		// With stable, an adopted id outlasts a better value.
+		plain, trial := readFile(t, s.path), s.schema
+		s.schema += "_stable"
+		s.configure(strings.Replace(plain, "    merge_by_keys:", "    stable: true\n    merge_by_keys:", 1))
+		s.run()
+		s.exec("INSERT INTO {src}.logins VALUES (90, 'a', 'd1'), (91, 'h', 'd9')")
+		s.run()
+		contains(t, s.output("compare", "--with", theirs), "5 kept, 0 renamed")
+		s.schema = trial
+		s.configure(plain)
+
 		s.put("logins", []string{"email", "device"}, []row{at(1, "b", "d1"), at(1, "c", "d2"), at(1, "e", "d3"), at(1, "e", "d4")})
 		s.run()
 		pairs := t.TempDir() + "/pairs.csv"

@@ -17,14 +17,18 @@ type Explanation struct {
 	// heading and group are the first value's, or the one that both share. The group is nil if it is too large to read.
 	heading published.Heading
 	group   *group.Group
-	shared  bool
-	chain   []group.Step
-	cut     *group.Cut
-	notes   []string
+	// otherGroup is the second value's, if pins may be why it is another.
+	otherGroup *group.Group
+	pinned     []pinRow
+	parting    []part
+	shared     bool
+	chain      []group.Step
+	cut        *group.Cut
+	notes      []string
 }
 
-// Explain looks up one or two values, each written KEY=VALUE.
-func Explain(ctx context.Context, result *published.Result, questions []Question) (*Explanation, error) {
+// Explain looks up one or two values.
+func Explain(ctx context.Context, result *published.Result, questions []Question, pins Pins) (*Explanation, error) {
 	x := &Explanation{result: result}
 	for _, question := range questions {
 		found, err := lookUp(ctx, result, question)
@@ -39,14 +43,26 @@ func Explain(ctx context.Context, result *published.Result, questions []Question
 	first, last := x.subjects[0], x.subjects[len(x.subjects)-1]
 	common := slices.IndexFunc(first.groups, func(h published.Heading) bool { return slices.Contains(last.groups, h) })
 	x.heading, x.shared = first.groups[max(common, 0)], common >= 0 && len(x.subjects) == 2
-	groups, err := result.Groups(ctx, x.heading)
+	headings := []published.Heading{x.heading}
+	if common < 0 && len(pins) > 0 {
+		headings = append(headings, last.groups[0])
+	}
+	groups, err := result.Groups(ctx, headings...)
 	if err != nil {
 		return nil, err
 	}
-	if x.group = groups[0]; x.group == nil {
+	x.group = groups[0]
+	if len(groups) > 1 {
+		x.otherGroup = groups[1]
+	}
+	if x.group == nil {
 		x.note("The group has more than %d key values, which is too large to read.", published.MaxGroupRead)
-	} else {
-		x.analyze(first.value, last.value)
+		return x, nil
+	}
+	x.notePins(pins)
+	x.analyze(first.value, last.value)
+	if x.shared && first.value != last.value {
+		x.findParting(pins, first.value, last.value)
 	}
 	return x, nil
 }
@@ -64,7 +80,10 @@ func (x *Explanation) note(format string, args ...any) {
 func (x *Explanation) analyze(from, to group.Value) {
 	if x.shared {
 		var joined bool
-		if x.chain, joined = x.group.Chain(from, to); !joined {
+		x.chain, joined = x.group.Chain(from, to)
+		if !joined && x.pinned != nil {
+			x.note("No rows join them: pins do.")
+		} else if !joined {
 			x.note("No rows of the enriched tables join them: the config has changed since the last run, or that run skipped the enrichments.")
 		}
 	}

@@ -1,6 +1,9 @@
 package explain
 
 import (
+	"fmt"
+
+	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/group"
 )
 
@@ -15,7 +18,10 @@ type Answer struct {
 	Rows  []sourceRow `json:"rows"`
 	Cut   *cut        `json:"cut,omitempty"`
 	Group []keyValue  `json:"group,omitempty"`
-	Notes []string    `json:"notes,omitempty"`
+	// Pins are those of the first value's group, and Parting those that would part two values.
+	Pins    []pinRow `json:"pins,omitempty"`
+	Parting []part   `json:"parting,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
 }
 
 type keyValue struct {
@@ -23,11 +29,14 @@ type keyValue struct {
 	Value string `json:"value"`
 }
 
+func (v keyValue) String() string { return fmt.Sprintf("%s %q", v.Key, diag.Shortened(v.Value)) }
+
 type asked struct {
 	keyValue
 	ID     *string      `json:"id"`
 	Status string       `json:"status"`
 	Reason string       `json:"reason,omitempty"`
+	LentTo string       `json:"lent_to,omitempty"`
 	Steps  []stepResult `json:"steps,omitempty"`
 }
 
@@ -47,9 +56,13 @@ type cut struct {
 // Answer is the explanation for programs.
 func (x *Explanation) Answer() Answer {
 	named := func(value group.Value) keyValue { return keyValue{x.keyName(value), value.Text} }
-	answer := Answer{Path: []keyValue{}, Rows: []sourceRow{}, Notes: x.notes}
+	answer := Answer{Path: []keyValue{}, Rows: []sourceRow{}, Notes: x.notes, Pins: x.pinned, Parting: x.parting}
 	for i, s := range x.subjects {
-		answer.Values = append(answer.Values, asked{keyValue: named(s.value), Status: s.status, Reason: s.reason, Steps: s.way})
+		value := keyValue{x.result.Name, s.askedID}
+		if s.askedID == "" {
+			value = named(s.value)
+		}
+		answer.Values = append(answer.Values, asked{keyValue: value, LentTo: s.lentTo, Status: s.status, Reason: s.reason, Steps: s.way})
 		if s.groups != nil {
 			answer.Values[i].ID = &s.groups[0].ID
 		}

@@ -17,16 +17,18 @@ import (
 
 // Question is a value as the user typed it, before it is normalized.
 type Question struct {
-	key  *config.Key
+	key  *config.Key // nil if the text is a value of the id
 	text string
 }
 
-// ParseQuestion reads KEY=VALUE.
+// ParseQuestion reads KEY=VALUE, or the id's name and one of its values.
 func ParseQuestion(id *config.ID, argument string) (Question, error) {
 	name, text, ok := strings.Cut(argument, "=")
 	switch {
 	case !ok:
 		return Question{}, diag.Errorf("%q names no key; write KEY=VALUE, such as %s=...", argument, id.Keys[0].Name)
+	case text == "" && id.Name == diag.Fold(name):
+		return Question{}, diag.Errorf("%q names no id", argument)
 	case !utf8.ValidString(text):
 		return Question{}, diag.Errorf("%q is not UTF-8", argument)
 	}
@@ -37,7 +39,10 @@ func ParseQuestion(id *config.ID, argument string) (Question, error) {
 		}
 		names = append(names, key.Name)
 	}
-	return Question{}, diag.Errorf("%s has no key %q; %s", id.Name, name, diag.Suggest(name, names))
+	if id.Name == diag.Fold(name) {
+		return Question{text: text}, nil
+	}
+	return Question{}, diag.Errorf("%s has no key %q; %s", id.Name, name, diag.Suggest(name, append(names, id.Name)))
 }
 
 // subject is a value with its groups, its owner's first, or with why it has none.
@@ -48,6 +53,9 @@ type subject struct {
 	// typed is the text that was asked about, and way what each step made of it. A text that is in the graph as it is takes no step.
 	typed string
 	way   []stepResult
+	// askedID is set if an id was asked about. The value is then its group's leader, if it has a group.
+	askedID string
+	lentTo  string
 }
 
 type stepResult struct {
@@ -84,6 +92,9 @@ type ofValue struct {
 }
 
 func lookUp(ctx context.Context, result *published.Result, question Question) (subject, error) {
+	if question.key == nil {
+		return lookUpID(ctx, result, question.text)
+	}
 	tried := map[string]bool{}
 	for _, steps := range waysOf(result.ID, question.key) {
 		s := question.after(result, steps)
@@ -105,7 +116,7 @@ func lookUp(ctx context.Context, result *published.Result, question Question) (s
 func (s *subject) findWhyNot(ctx context.Context, result *published.Result, key *config.Key) (err error) {
 	var links []int64
 	if result.Has(result.Output(config.BlockedKeys)) {
-		links, err = published.Ask(ctx, result, "links of blocked value", ofValue{result, s.value}, func(n *int64) []any { return []any{n} })
+		links, err = published.Ask(ctx, result, "links of blocked value", ofValue{result, s.value}, func(n *int64) []any { return []any{n, &s.lentTo} })
 	}
 	matches := []bool{true}
 	if key.Pattern != nil && err == nil {
@@ -123,7 +134,10 @@ func (s *subject) findWhyNot(ctx context.Context, result *published.Result, key 
 	s.status = "invalid"
 	switch {
 	case links != nil:
-		s.status, s.reason = "blocked", fmt.Sprintf("it shares rows with %d other key values, more than the max_links of key %s (%s)", links[0], key.Name, key.At)
+		s.status, s.reason = "blocked", fmt.Sprintf("it shares rows with %d other key values, more than the max_links of key %s (%s), %s", links[0], key.Name, key.At, key.MaxLinks())
+		if s.lentTo != "" {
+			s.reason += ". It is lent to " + s.lentTo + ", who used it last"
+		}
 	case key.IgnorePlaceholders && normalize.IsPlaceholder(s.typed):
 		s.way, s.value.Text = nil, s.typed
 		s.reason = fmt.Sprintf("it is a placeholder, and key %s (%s) has ignore_placeholders", key.Name, key.At)

@@ -39,6 +39,13 @@ func (x *Explanation) Text() string {
 				line("  %-12s %q", step.Step, diag.Shortened(step.Text))
 			}
 		}
+		switch asked := fmt.Sprintf("%s %s", x.result.Name, diag.Shortened(s.askedID)); {
+		case s.askedID != "" && s.groups == nil:
+			line("%s is %s: %s.", asked, s.status, s.reason)
+			continue
+		case s.status == "merged":
+			line("%s was merged into %s.", asked, s.groups[0].ID)
+		}
 		if s.groups == nil {
 			line("%s has no %s (%s): %s.", x.quoted(s.value), x.result.Name, s.status, s.reason)
 			continue
@@ -51,6 +58,8 @@ func (x *Explanation) Text() string {
 	}
 	switch {
 	case !x.Complete():
+	case len(x.subjects) == 2 && !x.shared && x.pinned != nil:
+		line("They are different people.")
 	case len(x.subjects) == 2 && !x.shared:
 		line("No rows join them: they are different people.")
 	case x.chain != nil:
@@ -69,6 +78,7 @@ func (x *Explanation) Text() string {
 		line("")
 		line("Removing any one of these values would not split the group.")
 	}
+	x.writePins(line)
 	for _, note := range x.notes {
 		line("%s", note)
 	}

@@ -8,8 +8,6 @@ import (
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/group"
 	"github.com/idunify/idunify/internal/keyexpr"
-	"github.com/idunify/idunify/internal/source"
-	"github.com/idunify/idunify/internal/sqltype"
 )
 
 // MaxGroupRead is how many key values a group may have and still be read into memory.
@@ -75,39 +73,16 @@ func (r *Result) Groups(ctx context.Context, headings ...Heading) ([]*group.Grou
 // eachRow visits the distinct combinations of two or more members that a table has.
 // A value that is in a group has passed its key's filters, so they need not be applied again.
 func (c chosen) eachRow(ctx context.Context, id *config.ID, table *config.Table, visit func(group.Row, []group.Value)) error {
-	var names []string
-	for _, part := range table.KeyParts() {
-		if part.Column.Name != "" {
-			names = append(names, part.Column.Name)
-		}
-	}
-	found, err := c.Enriched(table, names...)
+	rows, err := c.ReadKeyedRows(ctx, id, table)
 	if err != nil {
 		return err
 	}
-	found.ExpressionTypes, err = c.expressionTypes(ctx, table, found)
-	if err != nil {
-		return err
-	}
-	reader := keyexpr.Reader{SQL: c.Engine.SQL}
 	data := struct {
 		chosen
-		Source, Blocked      string
-		Time                 keyexpr.Cell
+		KeyedRows
+		Blocked              string
 		Member, BlockedValue keyexpr.Stored
-		Values               struct{ Scalars, Arrays []string }
-	}{
-		chosen: c, Source: found.SQL(), Time: reader.TimeOf(table, found),
-		Member: keyexpr.Renumbered("follower_ns", "follower_id", c.ID, c.ID), BlockedValue: keyexpr.Renumbered("id_key_type", "id", id, c.ID),
-	}
-	for _, column := range reader.Columns(id, table, found) {
-		values := reader.UntestedValues(column, c.KeyNumber(column.Key))
-		if column.IsArray {
-			data.Values.Arrays = append(data.Values.Arrays, values)
-		} else {
-			data.Values.Scalars = append(data.Values.Scalars, values)
-		}
-	}
+	}{chosen: c, KeyedRows: rows, Member: keyexpr.Renumbered("follower_ns", "follower_id", c.ID, c.ID), BlockedValue: keyexpr.Renumbered("id_key_type", "id", id, c.ID)}
 	if len(data.Values.Scalars) < 2 && data.Values.Arrays == nil {
 		return nil
 	}
@@ -130,20 +105,4 @@ func (c chosen) eachRow(ctx context.Context, id *config.ID, table *config.Table,
 		visit(row, values)
 		return nil
 	})
-}
-
-func (r *Result) expressionTypes(ctx context.Context, table *config.Table, enriched source.Table) (map[string]sqltype.Type, error) {
-	types := map[string]sqltype.Type{}
-	for _, part := range table.KeyParts() {
-		if part.Expression.SQL == "" {
-			continue
-		}
-		found, err := Ask(ctx, r, "select type of code", struct{ Code, Table string }{part.Expression.Bracketed(), enriched.SQL()},
-			func(typ *sqltype.Type) []any { return []any{typ} })
-		if err != nil {
-			return nil, err
-		}
-		types[part.Expression.SQL] = found[0]
-	}
-	return types, nil
 }

@@ -62,6 +62,12 @@ func Open(ctx context.Context, e *engine.Engine, schema layout.Schema, id *confi
 // Has reports whether a table of the id or of its ancestors exists.
 func (r *Result) Has(table string) bool { return r.columns[table] != nil }
 
+// HasColumn reports whether one of the id's tables has a column.
+func (r *Result) HasColumn(output config.Output, column string) bool {
+	_, has := sqltype.Find(r.columns[r.Output(output)], column)
+	return has
+}
+
 // Table is the quoted name of one of the id's tables.
 func (r *Result) Table(output config.Output) string { return r.Schema.Table(r.Output(output)) }
 

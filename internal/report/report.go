@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"math"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -68,6 +69,18 @@ func Read(ctx context.Context, e *engine.Engine, schema layout.Schema, u *config
 
 func share(part, whole int64) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
 
+// wholePercent fits a narrow cell. Like percent, it never rounds a few to none, nor most to all.
+func wholePercent(part, whole int64) string {
+	switch rounded := math.Round(share(part, whole)); {
+	case rounded == 0 && part > 0:
+		return "<1"
+	case rounded == 100 && part < whole:
+		return "99"
+	default:
+		return fmt.Sprint(rounded)
+	}
+}
+
 // percent never rounds a few to none, nor most to all.
 func percent(part, whole int64) string {
 	switch value := share(part, whole); {
@@ -83,8 +96,8 @@ func percent(part, whole int64) string {
 // Write writes the HTML.
 func (p *Page) Write(w io.Writer) error {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"number":    humanize.Comma,
-		"percent":   percent,
+		"number":       humanize.Comma,
+		"wholePercent": wholePercent, "percent": percent,
 		"printable": diag.Printable,
 		"moment":    func(t time.Time) string { return t.Format("2006-01-02 15:04 UTC") },
 		"mean":      func(sum, count int64) string { return fmt.Sprintf("%.2f", share(sum, count)/100) },

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/group"
 	"github.com/idunify/idunify/internal/published"
 	"github.com/idunify/idunify/internal/state"
@@ -20,8 +21,11 @@ type section struct {
 	redact bool
 	runs   []state.PastRun
 
-	Total      tableFacts
-	TableFacts []tableFacts
+	// Known people have a value of another key than the last, and Anonymous ones don't.
+	Known, Anonymous int64
+	Reasons          reasons
+	Total            tableFacts
+	TableFacts       []tableFacts
 	// Compared are the tables whose overlap is shown.
 	Compared   []tableFacts
 	KeyFacts   []keyFacts
@@ -72,6 +76,11 @@ func (s *section) readSizes(ctx context.Context) error {
 		}
 	}
 	s.Total.People, s.KeyFacts, s.Suspicious = keys[0].People, keys[1:], group.Suspicious(sizes)
+	known, err := published.Ask(ctx, s.Result, "report known", s.Result, func(people *int64) []any { return []any{people} })
+	if err != nil {
+		return err
+	}
+	s.Known, s.Anonymous = known[0], s.Total.People-known[0]
 	s.SizeChart, err = barChart(sizeClasses(sizes))
 	return err
 }
@@ -99,7 +108,7 @@ func (s *section) show(value group.Value) shownValue {
 	if s.redact {
 		value.Text = ""
 	}
-	return shownValue{s.Keys[value.Key-1].Name, value.Text}
+	return shownValue{s.Keys[value.Key-1].Name, diag.Shortened(value.Text)}
 }
 
 type largeGroup struct {
@@ -113,6 +122,7 @@ type largeGroup struct {
 type cut struct {
 	Value            shownValue
 	Pieces, Detached int64
+	Remedy           remedy
 	Fix              string
 }
 
@@ -139,8 +149,9 @@ func (s *section) readLargest(ctx context.Context) error {
 				break
 			}
 			shown := cut{Value: s.show(c.Value), Pieces: int64(c.Pieces), Detached: int64(c.Detached)}
-			if !s.redact {
-				shown.Fix = s.Keys[c.Value.Key-1].Exclusion(c.Value.Text)
+			shown.Remedy, shown.Fix = s.advise(g, c.Value)
+			if s.redact && shown.Remedy == listIt {
+				shown.Fix = ""
 			}
 			large.Cuts = append(large.Cuts, shown)
 		}

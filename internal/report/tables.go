@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/published"
 )
 
@@ -21,6 +23,8 @@ type tableFacts struct {
 	Rows, WithoutID, KeyValues, People int64
 	// Shared counts its people who are also in each of the compared tables.
 	Shared []int64
+	// Place counts the compared tables from 1.
+	Place  int
 	number int
 }
 
@@ -71,7 +75,37 @@ func (s *section) countRows(ctx context.Context, facts map[int]*tableFacts) erro
 		for _, sum := range []*tableFacts{facts[table.Number], &s.Total} {
 			sum.HasRows, sum.Rows, sum.WithoutID = true, sum.Rows+counts[0].first, sum.WithoutID+counts[0].first-counts[0].second
 		}
+		if counts[0].first > counts[0].second {
+			if err := s.countReasons(ctx, table, counts[0].first-counts[0].second); err != nil {
+				return err
+			}
+		}
 	}
+	return nil
+}
+
+// reasons counts the rows without an id by what they hold.
+type reasons struct{ Blocked, Invalid, NoKey int64 }
+
+func (s *section) countReasons(ctx context.Context, table *config.Table, withoutID int64) error {
+	rows, err := s.ReadKeyedRows(ctx, s.ID, table)
+	if err != nil {
+		return err
+	}
+	data := struct {
+		published.KeyedRows
+		ID, Blocked  string
+		BlockedValue keyexpr.Stored
+	}{KeyedRows: rows, ID: s.Name, BlockedValue: keyexpr.Renumbered("id_key_type", "id", s.ID, s.ID)}
+	if s.Has(s.Output(config.BlockedKeys)) {
+		data.Blocked = s.Table(config.BlockedKeys)
+	}
+	counts, err := published.Ask(ctx, s.Result, "report reasons", data, func(c *tableCount) []any { return c.fields()[1:] })
+	if err != nil {
+		return err
+	}
+	blocked, withText := counts[0].first, counts[0].second
+	s.Reasons = reasons{s.Reasons.Blocked + blocked, s.Reasons.Invalid + withText - blocked, s.Reasons.NoKey + withoutID - withText}
 	return nil
 }
 
@@ -97,6 +131,7 @@ func (s *section) readOverlap(ctx context.Context, facts map[int]*tableFacts) er
 	}
 	for _, table := range compared {
 		row := *facts[table.number]
+		row.Place = len(s.Compared) + 1
 		for _, other := range compared {
 			row.Shared = append(row.Shared, shared[[2]int{table.number, other.number}])
 		}

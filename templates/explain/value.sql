@@ -17,5 +17,20 @@ ORDER BY groups.leader_ns, groups.leader_id
 {{- end}}
 
 {{define "links of blocked value" -}}
-SELECT links FROM {{.Table "blocked_keys"}} WHERE id = {{literal .Value.Text}} AND id_key_type = {{.Value.Key}}
+SELECT links, {{if .HasColumn "blocked_keys" "lent_to"}}coalesce(lent_to, ''){{else}}''{{end}} FROM {{.Table "blocked_keys"}} WHERE id = {{literal .Value.Text}} AND id_key_type = {{.Value.Key}}
 {{- end}}
+
+{{define "current id"}}SELECT current_id FROM {{.Table "ids"}} WHERE id = {{literal .Value}}{{end}}
+
+{{define "group of id" -}}
+WITH
+members AS (
+  SELECT id, id_key_type FROM {{.Lookup}} AS lookup ({{template "lookup columns"}}) WHERE group_id = {{literal .Value}}
+)
+SELECT {{literal .Value}}, leader_ns, leader_id, count(*)
+FROM {{.Graph}} AS graph
+JOIN members ON members.id = graph.leader_id AND members.id_key_type = graph.leader_ns
+GROUP BY leader_ns, leader_id
+{{- end}}
+
+{{define "all pins"}}SELECT {{range $i, $cell := .Cells}}{{if $i}}, {{end}}coalesce({{template "text" $cell}}, ''){{end}} FROM {{.Table}} AS source{{end}}

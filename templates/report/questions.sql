@@ -68,3 +68,25 @@ GROUP BY runs."time"
 ORDER BY runs."time" DESC
 LIMIT {{.Limit}}
 {{- end}}
+
+{{define "report known" -}}
+SELECT count(DISTINCT group_id) FROM {{.Lookup}} AS lookup ({{template "lookup columns"}}) WHERE id_key_type < {{len .Keys}}
+{{- end}}
+
+{{define "report reasons" -}}
+-- How many rows without an id hold a blocked value, and how many hold any text for a key.
+WITH
+keyed AS (
+  SELECT row_number() OVER () AS row_no, {{include "one array" .Values | indent 2}} AS key_values
+  FROM {{.Source}} AS source
+  WHERE source.{{name .ID}} IS NULL
+),
+elements AS (
+  SELECT row_no, key_value FROM {{eachOf "keyed" "key_values" "key_value" | indent 2}}
+  WHERE key_value IS NOT NULL
+)
+SELECT
+  {{with .Blocked}}count(DISTINCT IF(key_value IN (SELECT {{template "key value" $.BlockedValue}} FROM {{.}}), row_no, NULL)){{else}}0{{end}},
+  count(DISTINCT row_no)
+FROM elements
+{{- end}}
