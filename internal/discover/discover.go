@@ -23,7 +23,9 @@ import (
 type Found struct {
 	Tables source.Tables
 	// Views are the statements that present files as tables.
-	Views    []string
+	Views []string
+	// Files are the files behind the views, as they were before they were read.
+	Files    sourcefile.Stamps
 	Warnings diag.Problems
 }
 
@@ -52,6 +54,7 @@ func Sources(ctx context.Context, e *engine.Engine, u *config.Unification, dir s
 			return Found{}, err
 		case view != nil:
 			found.Tables[table], found.Views = view.Table, append(found.Views, view.Definition)
+			found.Files = append(found.Files, view.Files...)
 			found.Warnings.Append(view.Warnings...)
 		default:
 			schema := SchemaOf(e, table)

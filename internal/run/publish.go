@@ -13,6 +13,9 @@ import (
 
 // publish records the state, commits it, and moves the tables into place.
 func (w *walk) publish(ctx context.Context) error {
+	if err := w.checkFiles(); err != nil {
+		return err
+	}
 	moves, err := w.recordState(ctx)
 	if err != nil {
 		return err

@@ -89,7 +89,7 @@ func (r *runner) run(ctx context.Context) error {
 			stop(err)
 		}
 	})
-	err := r.runUnderLock(ctx)
+	err := r.blameChangedFile(ctx, r.runUnderLock(ctx))
 	stop(nil)
 	heartbeat.Wait()
 	r.cleanUp(ctx, err != nil)

@@ -5,35 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/idunify/idunify/internal/diag"
 )
-
-var extensions = []string{".csv", ".tsv", ".jsonl", ".parquet", ".csv.gz", ".tsv.gz", ".jsonl.gz"}
-
-// file is a source file.
-type file struct {
-	path   string
-	format string // csv, tsv, jsonl or parquet
-	gzip   bool
-}
-
-func fileAt(path string) (file, bool) {
-	for _, extension := range extensions {
-		if strings.HasSuffix(diag.Fold(path), extension) {
-			format, gzip := strings.CutSuffix(extension[1:], ".gz")
-			return file{path, format, gzip}, true
-		}
-	}
-	return file{}, false
-}
-
-// pattern is the path as DuckDB must be given it, since it expands wildcards.
-func (f file) pattern() string {
-	return strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(filepath.ToSlash(f.path))
-}
 
 // entry finds a name in a folder, whatever its letter case. Going by the listing keeps a name such as ".." from leaving it.
 func entry(dir, name string) (string, fs.FileInfo) {
@@ -77,26 +54,68 @@ func (r *reader) find(dir string) ([]file, error) {
 // walk lists a file, or the files of a folder. Names that start with . or _ are markers and checksums, as in Hive.
 func (r *reader) walk(root string) ([]file, error) {
 	if info, err := os.Stat(root); err == nil && !info.IsDir() {
-		f, _ := fileAt(root)
-		return []file{f}, nil
+		f, err := fileAt(root, "")
+		return []file{f}, err
 	}
 	var files []file
 	err := fs.WalkDir(os.DirFS(root), ".", func(name string, d fs.DirEntry, err error) error {
-		hidden := name != "." && err == nil && strings.ContainsAny(d.Name()[:1], "._")
-		f, known := fileAt(filepath.Join(root, name))
-		switch {
-		case hidden && d.IsDir():
-			return fs.SkipDir
-		case err != nil || hidden || d.IsDir():
-		case known:
-			files, r.partitioned = append(files, f), r.partitioned || strings.Contains(filepath.Dir(name), "=")
-		default:
-			r.warn("%s is not read: its name ends in none of %s", filepath.Join(root, name), strings.Join(extensions, ", "))
+		if err != nil || name == "." {
+			return err
 		}
-		return err
+		path, isHidden := filepath.Join(root, name), strings.ContainsAny(d.Name()[:1], "._")
+		switch format := tableFormat(d.Name()); {
+		case format != "":
+			return fmt.Errorf("%s is the folder of %s table (it holds %s), where only the log says which files count; "+
+				"export the table to plain Parquet files, or run on a Trino catalog that reads it", root, format, name)
+		case isHidden && d.IsDir():
+			return fs.SkipDir
+		case isHidden || d.IsDir():
+		case extensionOf(name) == "":
+			r.warn("%s is not read: its name ends in none of %s", path, strings.Join(extensions, ", "))
+		default:
+			f, err := fileAt(path, filepath.Dir(name))
+			files = append(files, f)
+			return err
+		}
+		return nil
 	})
-	if err == nil && files == nil {
-		err = fmt.Errorf("the folder %s holds no %s file", root, strings.Join(extensions[:4], ", "))
+	if err != nil {
+		return nil, err
 	}
-	return files, err
+	if files == nil {
+		return nil, fmt.Errorf("the folder %s holds no file whose name ends in one of %s", root, strings.Join(extensions, ", "))
+	}
+	return r.ofOneFamily(files)
+}
+
+// tableFormat names the kind of table whose log has that name, or is "". Such a table keeps the files of deleted rows.
+func tableFormat(name string) string {
+	switch {
+	case name == "_delta_log":
+		return "a Delta Lake"
+	case name == ".hoodie":
+		return "a Hudi"
+	case icebergMetadata.MatchString(name):
+		return "an Iceberg"
+	}
+	return ""
+}
+
+var icebergMetadata = regexp.MustCompile(`^(v[0-9]+|[0-9]+-[-0-9a-f]+)(\.gz)?\.metadata\.json(\.gz)?$|^version-hint\.text$|^snap-.*\.avro$`)
+
+// ofOneFamily refuses a mix of formats. A .json file among CSV or Parquet files is taken for a manifest.
+func (r *reader) ofOneFamily(files []file) ([]file, error) {
+	first := files[max(0, slices.IndexFunc(files, func(f file) bool { return f.format != "json" }))]
+	var kept []file
+	for _, f := range files {
+		switch {
+		case f.family() == first.family():
+			kept = append(kept, f)
+		case f.format == "json":
+			r.warn("%s is not read: the table's files are %s", f.path, first.family())
+		default:
+			return nil, fmt.Errorf("%s and %s are of different formats; keep one format in a table's folder", first.path, f.path)
+		}
+	}
+	return kept, nil
 }

@@ -5,63 +5,179 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/sqltype"
 )
 
-// jsonColumn is a column with the fields that spell its name, by position from 1.
+// jsonLayout is how a file holds its objects.
+type jsonLayout struct {
+	// Form is DuckDB's name for it, or "" for one object on each line.
+	Form string
+	Gzip bool
+}
+
+// jsonColumn is a column with the fields that spell its name.
 type jsonColumn struct {
-	Name  string
-	Cells []int
-	types []string
+	Name     string
+	Cells    []int // positions among all the fields, from 1
+	Pointers []string
+	// KeysOnly says that a cell is NULL unless it is a string or an integer.
+	KeysOnly bool
+	Type     sqltype.Type
+	types    []string
 }
 
-// Type is bigint for integers alone, and text for a mix, so that no value is retyped.
-func (c jsonColumn) Type() string {
-	only := func(allowed ...string) bool {
-		return c.types != nil && !slices.ContainsFunc(c.types, func(typ string) bool { return !slices.Contains(allowed, typ) })
+// jsonField is a field as one file has it. One without a name stands for the lines that hold no object.
+type jsonField struct {
+	path        string
+	name, types sql.NullString
+}
+
+func jsonLayoutOf(f file) (jsonLayout, error) {
+	layout := jsonLayout{Gzip: f.gzip}
+	head, err := f.head()
+	if err == nil && f.gzip {
+		// DuckDB may take an archive that is cut short for a whole one.
+		err = f.withText(func(r io.Reader) error {
+			_, err := io.Copy(io.Discard, r)
+			return err
+		})
 	}
+	firstLine, _, isWhole := strings.Cut(strings.TrimSpace(head), "\n")
 	switch {
-	case only("BIGINT"):
-		return "BIGINT"
-	case only("DOUBLE"):
-		return "DOUBLE"
-	case only("BOOLEAN"):
-		return "BOOLEAN"
+	case f.format != "json":
+	case strings.HasPrefix(firstLine, "["):
+		layout.Form = "array"
+	case isWhole && !strings.HasSuffix(strings.TrimSpace(firstLine), "}"):
+		layout.Form = "unstructured"
 	}
-	return "VARCHAR"
+	return layout, err
 }
 
-func (r *reader) readJSON(ctx context.Context, files []file, paths []string) (string, error) {
+func (r *reader) jsonParts(ctx context.Context, files []file) ([]*part, error) {
+	var parts grouping
+	layouts := map[*part]jsonLayout{}
 	for _, f := range files {
-		if _, err := f.head(); err != nil {
-			return "", fmt.Errorf("%s: %w", f.path, err)
+		layout, err := jsonLayoutOf(f)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", f.path, err)
+		}
+		layouts[parts.add(f, fmt.Sprint(layout))] = layout
+	}
+	for _, p := range parts.parts {
+		if err := r.readJSON(ctx, p, layouts[p]); err != nil {
+			return nil, err
 		}
 	}
-	type field struct {
-		name  string
-		types sql.NullString
-		place int
+	return slices.DeleteFunc(parts.parts, func(p *part) bool { return p.columns == nil }), nil
+}
+
+// jsonObjects is a query for each object's text and file.
+func (r *reader) jsonObjects(layout jsonLayout, files []file) string {
+	return r.engine.SQL.Render("json objects", struct {
+		jsonLayout
+		Paths []string
+	}{layout, patterns(files)})
+}
+
+// readJSON gives a part its columns and its scan.
+func (r *reader) readJSON(ctx context.Context, p *part, layout jsonLayout) error {
+	var fields []jsonField
+	err := tryFiles(ctx, p.files, func(files []file) (err error) {
+		fields, err = engine.Collect(ctx, r.engine, engine.SQL(r.engine.SQL.Render("json fields", r.jsonObjects(layout, files))),
+			func(f *jsonField) []any { return []any{&f.path, &f.name, &f.types} })
+		return err
+	})
+	if err != nil {
+		return err
 	}
-	fields, err := engine.Collect(ctx, r.engine, engine.SQL(r.engine.SQL.Render("json fields", paths)),
-		func(f *field) []any { return []any{&f.name, &f.types, &f.place} })
-	if err != nil || fields == nil {
-		return r.engine.SQL.Render("no rows", r.wanted), err
-	}
-	data := struct {
-		Paths, Pointers []string
-		Columns         []jsonColumn
-	}{Paths: paths}
-	for i, f := range fields {
-		data.Pointers = append(data.Pointers, "/"+strings.NewReplacer("~", "~0", "/", "~1").Replace(f.name))
-		at := slices.IndexFunc(data.Columns, func(column jsonColumn) bool { return sameName(column.Name, f.name) })
-		if at < 0 {
-			at, data.Columns = len(data.Columns), append(data.Columns, jsonColumn{Name: cmp.Or(r.columnName(f.name), fmt.Sprint("column_", i+1))})
+	p.fields = map[string][]string{}
+	for _, field := range fields {
+		path := filepath.Clean(field.path)
+		if !field.name.Valid {
+			return r.refuseNonObject(ctx, layout, p.files[max(0, slices.IndexFunc(p.files, func(f file) bool { return f.path == path }))])
 		}
-		column := &data.Columns[at]
-		column.Cells, column.types = append(column.Cells, i+1), append(column.types, strings.Fields(f.types.String)...)
+		p.fields[path] = append(p.fields[path], nameKey(field.name.String))
 	}
-	return r.engine.SQL.Render("read json", data), nil
+	columns, pointers := r.jsonColumns(fields)
+	for _, column := range columns {
+		if err := r.typeJSONColumn(ctx, column, r.jsonObjects(layout, p.files)); err != nil {
+			return err
+		}
+		p.columns = append(p.columns, sqltype.Column{Name: column.Name, Type: column.Type})
+	}
+	p.scan = func(files []file) string {
+		return r.engine.SQL.Render("json rows", struct {
+			Objects  string
+			Pointers []string
+			Columns  []*jsonColumn
+		}{r.jsonObjects(layout, files), pointers, columns})
+	}
+	return nil
+}
+
+var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
+
+// jsonColumns makes one column of all spellings of a name. It returns a JSON pointer for each spelling too.
+func (r *reader) jsonColumns(fields []jsonField) (columns []*jsonColumn, pointers []string) {
+	byName := map[string]*jsonColumn{}
+	for _, field := range fields {
+		key, pointer := nameKey(field.name.String), "/"+pointerEscapes.Replace(field.name.String)
+		if byName[key] == nil {
+			byName[key] = &jsonColumn{Name: cmp.Or(r.columnName(field.name.String), fmt.Sprint("column_", len(pointers)+1))}
+			columns = append(columns, byName[key])
+		}
+		column := byName[key]
+		if !slices.Contains(column.Pointers, pointer) {
+			pointers = append(pointers, pointer)
+			column.Cells, column.Pointers = append(column.Cells, len(pointers)), append(column.Pointers, pointer)
+		}
+		column.types = append(column.types, strings.Fields(field.types.String)...)
+	}
+	return columns, pointers
+}
+
+// typeJSONColumn gives a column the type of all its cells, or text for a mix, so that no value is retyped.
+func (r *reader) typeJSONColumn(ctx context.Context, column *jsonColumn, objects string) error {
+	types := slices.Compact(slices.Sorted(slices.Values(column.types)))
+	isNoKey := func(typ string) bool { return typ != "VARCHAR" && typ != "BIGINT" }
+	if r.isWholeKey(column.Name) && slices.ContainsFunc(types, isNoKey) {
+		column.KeysOnly, types = true, slices.DeleteFunc(types, isNoKey)
+		if err := r.reportNonKeys(ctx, column, objects); err != nil {
+			return err
+		}
+	}
+	column.Type = sqltype.Varchar
+	if len(types) == 1 && (types[0] == "BIGINT" || (types[0] == "DOUBLE" || types[0] == "BOOLEAN") && !r.isTime(column.Name)) {
+		column.Type = sqltype.Type(types[0])
+	}
+	return nil
+}
+
+var surrogate = regexp.MustCompile(`(?i)\\ud[89a-f]`)
+
+func (r *reader) refuseNonObject(ctx context.Context, layout jsonLayout, f file) error {
+	text, err := engine.Value[string](ctx, r.engine, engine.SQL(r.engine.SQL.Render("json non-object", r.jsonObjects(layout, []file{f}))))
+	if err != nil {
+		return err
+	}
+	if layout.Form != "" {
+		return fmt.Errorf("%s: a row must be a JSON object, and this is none: %s", f.path, diag.Shortened(text))
+	}
+	line, err := f.numberOfLine(text)
+	if err != nil {
+		return err
+	}
+	fix := "write one whole object on each line"
+	if surrogate.MatchString(text) {
+		fix += `, with no half of a character such as \ud83d alone`
+	}
+	return fmt.Errorf("%s: line %d holds no JSON object; %s: %s", f.path, line, fix, diag.Shortened(text))
 }

@@ -1,19 +1,15 @@
-// Package sourcefile presents a table's CSV, JSON Lines or Parquet files as a DuckDB view.
+// Package sourcefile presents a table's CSV, JSON or Parquet files as a DuckDB view.
 // DuckDB parses them; this package finds the header row, and checks what a parser can't.
 package sourcefile
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
-	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/source"
-	"github.com/idunify/idunify/internal/sqltype"
 )
 
 // View is a table that was read from files.
@@ -21,21 +17,32 @@ type View struct {
 	source.Table
 	// Definition is the statement that made the view.
 	Definition string
-	Warnings   diag.Problems
+	// Files tells whether the rows are still those that were checked.
+	Files    Stamps
+	Warnings diag.Problems
 }
 
 // reader reads one table's files.
 type reader struct {
-	engine      *engine.Engine
-	table       *config.Table
-	aliases     []*config.Table // the config's entries for this source
-	wanted      []string        // the columns that the config names
-	orders      []string
-	partitioned bool
-	warnings    diag.Problems
+	engine   *engine.Engine
+	table    *config.Table
+	aliases  []*config.Table // the config's entries for this source
+	wanted   []string        // the columns that the config names
+	orders   []string
+	config   *config.Unification
+	isSaid   map[string]bool // the topics of warnOnce
+	warnings diag.Problems
 }
 
 func (r *reader) warn(format string, args ...any) { r.warnings.Add(r.table.At, "", format, args...) }
+
+// warnOnce keeps a fault that many files share to one warning.
+func (r *reader) warnOnce(topic, format string, args ...any) {
+	if !r.isSaid[topic] {
+		r.isSaid[topic] = true
+		r.warn(format, args...)
+	}
+}
 
 // Open makes the view for a table, or returns nil if the folder has no files for it.
 func Open(ctx context.Context, duckDB *engine.Engine, dir string, u *config.Unification, table *config.Table) (*View, error) {
@@ -44,18 +51,21 @@ func Open(ctx context.Context, duckDB *engine.Engine, dir string, u *config.Unif
 	if files == nil && err == nil {
 		return nil, nil
 	}
-	var view *View
-	if err == nil {
-		view, err = r.view(ctx, files)
+	if err != nil {
+		return nil, diag.Errorf("%v", err)
 	}
+	view, err := r.view(ctx, files)
 	if err != nil && ctx.Err() == nil {
+		if changed := stampsOf(files).Check(); changed != nil {
+			return nil, changed
+		}
 		return nil, diag.Errorf("%v", err)
 	}
 	return view, err
 }
 
 func newReader(duckDB *engine.Engine, u *config.Unification, table *config.Table) *reader {
-	r := &reader{engine: duckDB, table: table}
+	r := &reader{engine: duckDB, table: table, config: u, isSaid: map[string]bool{}}
 	for _, other := range slices.Concat(u.Tables, u.Unused) {
 		if !table.SameSource(other) {
 			continue
@@ -75,107 +85,32 @@ func newReader(duckDB *engine.Engine, u *config.Unification, table *config.Table
 	return r
 }
 
-// part is a query for the rows of one CSV file, or of all the files of another format.
-type part struct {
-	name, rows string
-	isText     bool
+func hasName(names []string, name string) bool {
+	return slices.ContainsFunc(names, config.Column{Name: name}.Is)
 }
 
-func (r *reader) parts(ctx context.Context, files []file) ([]part, error) {
-	var parts []part
-	var paths []string
-	for _, f := range files {
-		if paths = append(paths, f.pattern()); f.family() != files[0].family() {
-			return nil, fmt.Errorf("%s and %s are of different formats; keep one format in a table's folder", files[0].path, f.path)
-		}
-		if f.family() == "csv" {
-			rows, err := r.readCSV(f)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", f.path, explainCSV(err))
-			}
-			parts = append(parts, part{f.path, rows, true})
-		}
-	}
-	name := files[0].path
-	if len(files) > 1 {
-		name += " and the files beside it"
-	}
-	switch files[0].format {
-	case "parquet":
-		return []part{{name: name, rows: r.engine.SQL.Render("read parquet", struct {
-			Paths       []string
-			Partitioned bool
-		}{paths, r.partitioned})}}, nil
-	case "jsonl":
-		rows, err := r.readJSON(ctx, files, paths)
-		if err != nil && csvErrorLine.MatchString(err.Error()) {
-			err = fmt.Errorf("%s: %w", name, explainCSV(err))
-		}
-		return []part{{name, rows, true}}, err
-	}
-	return parts, nil
+// uses reports whether the config names a column, or its SQL may.
+func (r *reader) uses(column string) bool {
+	return hasName(r.wanted, column) || slices.ContainsFunc(r.aliases, func(table *config.Table) bool { return r.config.CodeMentions(table, column) })
 }
 
-func (f file) family() string {
-	if f.format == "tsv" {
-		return "csv"
+// keyParts are those of all entries for the source, since load makes one table for them.
+func (r *reader) keyParts() []config.Part {
+	var parts []config.Part
+	for _, table := range r.aliases {
+		parts = append(parts, table.KeyParts()...)
 	}
-	return f.format
+	return parts
 }
 
-func (r *reader) view(ctx context.Context, files []file) (*View, error) {
-	parts, err := r.parts(ctx, files)
-	if err != nil {
-		return nil, err
-	}
-	var queries []string
-	var first []sqltype.Column
-	orders := map[string]sqltype.Column{}
-	for i, p := range parts {
-		columns, err := r.describe(ctx, p.rows)
-		if i == 0 {
-			first = columns
-		}
-		if err = errors.Join(err, r.sameColumns(columns, first, parts[0].name)); err == nil {
-			err = r.survey(ctx, p, columns, orders)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", p.name, explainCSV(err))
-		}
-		queries = append(queries, p.rows)
-	}
-	view := &View{Table: source.Table{Catalog: layout.MemoryCatalog, Schema: "main", Name: "source of " + r.table.Alias}}
-	view.Definition = r.engine.SQL.Render("files/view", struct {
-		View, Rows string
-		Times      []timeColumn
-	}{view.SQL(), r.engine.SQL.Render("union by name", queries), r.textTimes(first)})
-	if err := r.engine.Exec(ctx, engine.SQL(view.Definition)); err != nil {
-		return nil, err
-	}
-	if view.Columns, err = r.describe(ctx, r.engine.SQL.Render("all", view.SQL())); err != nil {
-		return nil, err
-	}
-	for i, column := range view.Columns {
-		if order := orders[diag.Fold(column.Name)]; column.Type.Kind() == sqltype.Text && order.TextOrder != sqltype.AsText {
-			view.Columns[i].TextOrder, view.Columns[i].HasFraction = order.TextOrder, order.HasFraction
-		}
-	}
-	view.Warnings = r.warnings
-	return view, nil
+func (r *reader) isKey(column string) bool {
+	return slices.ContainsFunc(r.keyParts(), func(part config.Part) bool { return part.Column.Is(column) })
 }
 
-func (r *reader) describe(ctx context.Context, rows string) ([]sqltype.Column, error) {
-	return engine.Collect(ctx, r.engine, engine.SQL(r.engine.SQL.Render("describe", rows)),
-		func(c *sqltype.Column) []any { return []any{&c.Name, &c.Type} })
+func (r *reader) isWholeKey(column string) bool {
+	return slices.ContainsFunc(r.keyParts(), func(part config.Part) bool { return part.IsWholeColumn() && part.Column.Is(column) })
 }
 
-// sameColumns keeps a file of a folder from lacking a key in silence.
-func (r *reader) sameColumns(columns, first []sqltype.Column, firstName string) error {
-	for _, name := range r.wanted {
-		_, here := sqltype.Find(columns, name)
-		if _, there := sqltype.Find(first, name); here != there && columns != nil {
-			return fmt.Errorf("only one of this file and %s has the column %q; give all files of a table the same header", firstName, name)
-		}
-	}
-	return nil
+func (r *reader) isTime(column string) bool {
+	return slices.ContainsFunc(r.aliases, func(table *config.Table) bool { return table.Time.Is(column) })
 }

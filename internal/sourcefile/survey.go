@@ -4,112 +4,173 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
-	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/sqltype"
 )
 
-// timeColumn is a text column that the view turns into an integer time.
-type timeColumn struct {
-	Name           string
-	TicksPerSecond int64
-}
-
-// textColumns returns those of the named columns that hold text, once each.
-func textColumns(columns []sqltype.Column, names []string) []string {
-	var found []string
-	for _, name := range names {
-		if column, ok := sqltype.Find(columns, name); ok && column.Type.Lower() == "varchar" && !slices.Contains(found, column.Name) {
-			found = append(found, column.Name)
-		}
-	}
-	return found
-}
-
-func (r *reader) textTimes(columns []sqltype.Column) []timeColumn {
-	var times []timeColumn
-	for _, table := range r.aliases {
-		for _, name := range textColumns(columns, []string{table.Time.Name}) {
-			if !slices.ContainsFunc(times, func(time timeColumn) bool { return time.Name == name }) {
-				times = append(times, timeColumn{name, table.TicksPerSecond})
-			}
-		}
-	}
-	return times
-}
+// A Parquet part of more than sampledAboveBytes is not read whole for its keys' sake.
+const (
+	sampledAboveBytes = 1 << 20
+	sampleRows        = 2048
+)
 
 // surveyed is the data of files/survey.
 type surveyed struct {
-	Rows                string
-	Whole               bool
-	Times, Keys, Orders []string
+	Rows string
+	// Whole has every cell read. Limit, unless 0, is the number of rows to look at.
+	Whole  bool
+	Limit  int
+	Times  []timeColumn
+	Keys   []surveyedKey
+	Orders []string
 }
 
-// survey reads a part once. It refuses a time that can't be read, warns of cells that may not mean what they seem to,
-// and adds to what is known of how the order_by columns compare.
-func (r *reader) survey(ctx context.Context, p part, columns []sqltype.Column, orders map[string]sqltype.Column) error {
-	data := surveyed{Rows: p.rows, Whole: p.isText}
-	for _, time := range r.textTimes(columns) {
-		data.Times = append(data.Times, time.Name)
+type surveyedKey struct {
+	Name        string
+	Respellings []respelling
+}
+
+// AnyPattern matches the cells that some respelling does.
+func (k surveyedKey) AnyPattern() string {
+	var patterns []string
+	for _, kind := range k.Respellings {
+		patterns = append(patterns, kind.Pattern)
 	}
-	if p.isText {
-		for _, key := range r.table.KeyParts() {
-			data.Keys = append(data.Keys, key.Column.Name)
+	return strings.Join(patterns, "|")
+}
+
+// findings are what the surveys of a table's parts add up to.
+type findings struct {
+	hasRows      map[string]bool // by path
+	hasFractions bool
+	orders       map[string]orderFinding // by folded name
+}
+
+// orderFinding is what is known of an order_by column of text.
+type orderFinding struct {
+	sqltype.Column
+	// seemsOrdered says that some cell looks like a number or a date.
+	seemsOrdered bool
+	// stray is a cell that is neither, and sample any cell.
+	stray, sample fileValue
+}
+
+func (r *reader) questions(p *part) surveyed {
+	asked := surveyed{Whole: p.family() != parquetFamily, Times: r.textTimes(p.columns)}
+	for _, column := range p.columns {
+		if column.Type != sqltype.Varchar {
+			continue
 		}
-		data.Keys, data.Orders = textColumns(columns, data.Keys), textColumns(columns, r.orders)
-	} else if data.Times == nil {
-		return nil
+		if r.isWholeKey(column.Name) {
+			asked.Keys = append(asked.Keys, surveyedKey{column.Name, r.respellings(column.Name, sqltype.Names(p.columns))})
+		}
+		if hasName(r.orders, column.Name) && (asked.Whole || p.isPartition(column.Name)) {
+			asked.Orders = append(asked.Orders, column.Name)
+		}
 	}
-	return r.engine.Each(ctx, engine.SQL(r.engine.SQL.Render("files/survey", data)), func(row engine.Row) error {
-		cells, err := engine.Texts(row)
-		if err != nil {
+	var size int64
+	for _, f := range p.files {
+		size += f.info.Size()
+	}
+	if !asked.Whole && asked.Times == nil && asked.Orders == nil && size > sampledAboveBytes {
+		asked.Limit = sampleRows
+	}
+	return asked
+}
+
+// survey reads a part once. It refuses a time that can't be read, warns of cells that may not mean what they seem to, and adds to the findings.
+func (r *reader) survey(ctx context.Context, p *part, found *findings) error {
+	asked, files := r.questions(p), p.files
+	if asked.Limit > 0 {
+		files = files[:1]
+	}
+	var rows [][]sql.NullString
+	err := tryFiles(ctx, files, func(files []file) error {
+		asked.Rows = r.rows(p, files)
+		return r.engine.Each(ctx, engine.SQL(r.engine.SQL.Render("files/survey", asked)), func(row engine.Row) error {
+			cells, err := engine.Texts(row)
+			rows = append(rows, cells)
 			return err
-		}
-		return r.review(p.name, data, cells, orders)
+		})
 	})
-}
-
-// review reads the survey's one row.
-func (r *reader) review(file string, asked surveyed, cells []sql.NullString, orders map[string]sqltype.Column) error {
-	next := func() (cell string) {
-		cell, cells = cells[0].String, cells[1:]
-		return cell
+	if err != nil {
+		return err
 	}
-	if next() == "0" {
-		r.warn("%s has no rows", file)
-	}
-	for _, name := range asked.Times {
-		if value := next(); value != "" {
-			return fmt.Errorf("%q in column %q is not a time that can be read in only one way; write Unix time or ISO 8601 "+
-				"(2024-04-03 or 2024-04-03T09:30:00Z), or set time_column to another column or to null", value, name)
-		}
-	}
-	for _, name := range asked.Keys {
-		if mangled := next(); mangled != "" {
-			r.warn("%s: key column %q holds %q, which looks like a long number that a spreadsheet has rounded; "+
-				"such values join strangers, so export the column as text", file, name, mangled)
-		}
-		if padded := next(); padded != "" && r.keepsSpaces(name) {
-			r.warn("%s: key column %q holds %q, and the spaces count; to ignore them, give its key `normalize: [trim]`", file, name, padded)
-		}
-	}
-	for _, name := range asked.Orders {
-		verdict, culprit := next(), next()
-		if orders[diag.Fold(name)] = widen(orders[diag.Fold(name)], verdict); verdict == "" && culprit != "" {
-			r.warn("%s: order_by column %q holds %q, so it compares as text; to compare numbers or dates, "+
-				"write every cell like 1234.5, or every cell like 2024-04-03", file, name, culprit)
+	for _, cells := range rows {
+		if err := r.review(asked, cells, found); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (r *reader) keepsSpaces(column string) bool {
-	return slices.ContainsFunc(r.table.KeyParts(), func(c config.Part) bool {
-		return c.Column.Is(column) && len(c.Steps) == 0
-	})
+// review reads the survey's row for one file.
+func (r *reader) review(asked surveyed, cells []sql.NullString, found *findings) error {
+	next := func() (cell string) {
+		cell, cells = cells[0].String, cells[1:]
+		return cell
+	}
+	path := filepath.Clean(next())
+	found.hasRows[path] = true
+	for _, time := range asked.Times {
+		unreadable, fraction := next(), next()
+		if unreadable != "" {
+			return fmt.Errorf("%s: %q in column %q is not a time that can be read in only one way; write Unix time or ISO 8601 "+
+				"(2024-04-03 or 2024-04-03T09:30:00Z), or set time_column to another column or to null", path, diag.Shortened(unreadable), time.Name)
+		}
+		found.hasFractions = found.hasFractions || fraction != "" && r.table.Time.Is(time.Name)
+	}
+	for _, key := range asked.Keys {
+		for _, kind := range key.Respellings {
+			r.warnOfRespelling(path, key.Name, next(), kind)
+		}
+	}
+	for _, name := range asked.Orders {
+		order := found.orders[diag.Fold(name)]
+		verdict, ordered, stray, sample := next(), next(), next(), next()
+		order.Column, order.seemsOrdered = widen(order.Column, verdict), order.seemsOrdered || ordered != ""
+		if order.stray.value == "" {
+			order.stray = fileValue{path, stray}
+		}
+		if order.sample.value == "" {
+			order.sample = fileValue{path, sample}
+		}
+		found.orders[diag.Fold(name)] = order
+	}
+	return nil
+}
+
+// warnOfEmptyFiles names the first text file without rows.
+func (r *reader) warnOfEmptyFiles(files []file, found *findings) {
+	empty := slices.DeleteFunc(slices.Clone(files), func(f file) bool { return found.hasRows[f.path] || f.family() == parquetFamily })
+	switch {
+	case len(empty) == 1:
+		r.warn("%s has no rows", empty[0].path)
+	case len(empty) > 1:
+		r.warn("%s has no rows, like %d more of the table's files", empty[0].path, len(empty)-1)
+	}
+}
+
+// withOrder tells a text column how it compares.
+func (r *reader) withOrder(column sqltype.Column, order orderFinding) sqltype.Column {
+	switch {
+	case column.Type.Kind() != sqltype.Text:
+	case order.TextOrder != sqltype.AsText:
+		column.TextOrder, column.HasFraction = order.TextOrder, order.HasFraction
+	case order.seemsOrdered:
+		culprit := order.sample
+		if order.stray.value != "" {
+			culprit = order.stray
+		}
+		r.warn("%s: order_by column %q holds %q, so it compares as text; to compare numbers or dates, "+
+			"write every cell like 1234.5, or every cell like 2024-04-03", culprit.path, column.Name, diag.Shortened(culprit.value))
+	}
+	return column
 }
 
 // widen adds one file's verdict on a column to that of the files before it.

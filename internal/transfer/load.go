@@ -2,6 +2,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,6 +87,7 @@ func (l Loader) Load(ctx context.Context, u *config.Unification) error {
 		case len(existing) > 0 && !l.Replace:
 			problems.Add(table.At, "pass --replace to overwrite it", "table %s.%s exists", table.Database, table.Name)
 		default:
+			warnOfFractions(u, table, view)
 			loads = append(loads, load{view, schema, table.Name, len(existing) > 0})
 		}
 	}
@@ -108,6 +110,17 @@ func (l Loader) Load(ctx context.Context, u *config.Unification) error {
 	return nil
 }
 
+// warnOfFractions adds a warning to the view if the fractions that a table can't hold would have ordered an attribute.
+func warnOfFractions(u *config.Unification, table *config.Table, view *sourcefile.View) {
+	isOrderedByTime := func(s *config.Source) bool {
+		return s.Table.SameSource(table) && (s.OrderBy.Name == "" || table.Time.Is(s.OrderBy.Name))
+	}
+	if view.HasFractions && slices.ContainsFunc(u.Sources(), isOrderedByTime) {
+		view.Warnings.Add(table.At, "to keep them, load Parquet files whose time is a timestamp",
+			"the times of table %q lose their fractions, so rows that differ only in those tie when an attribute is chosen", table.Name)
+	}
+}
+
 // load fills a new table. One that replaces another is filled under a scratch name first, so that a failure leaves the old one.
 func (l Loader) load(ctx context.Context, one load) error {
 	location := ""
@@ -128,6 +141,7 @@ func (l Loader) load(ctx context.Context, one load) error {
 		return l.Target.ExplainFailedCreate(ctx, one.schema, isNew, err)
 	}
 	rows, err := l.fill(ctx, one.view, table)
+	err = cmp.Or(one.view.Files.Check(), err)
 	if err != nil {
 		return errors.Join(err, l.exec(context.WithoutCancel(ctx), tables.Drop(name)))
 	}
@@ -181,7 +195,10 @@ func (l Loader) create(ctx context.Context, table tableColumns) error {
 func (l Loader) fill(ctx context.Context, view *sourcefile.View, table tableColumns) (_ int64, err error) {
 	sql := l.Target.SQL
 	if l.Target == l.Files {
-		err = l.exec(ctx, sql.Render("insert all", struct{ Table, From string }{table.Table, view.SQL()}))
+		err = l.exec(ctx, sql.Render("insert columns", struct {
+			Table, From string
+			Columns     []string
+		}{table.Table, view.SQL(), sqltype.Names(view.Columns)}))
 	} else {
 		err = l.send(ctx, view, table)
 	}

@@ -1,83 +1,51 @@
 {{define "paths"}}[{{range $i, $path := .}}{{if $i}}, {{end}}{{literal $path}}{{end}}]{{end}}
 
-{{/* Nothing is left to DuckDB's guesses, which drop and retype rows. */}}
-{{define "csv options" -}}
-{{literal .Path}}, auto_detect = false, header = true, skip = {{.Skip}}, hive_partitioning = false,
-  delim = {{literal .Delimiter}}, quote = '"', escape = '"', comment = '', compression = '{{if .Gzip}}gzip{{else}}none{{end}}'
-{{- end}}
-{{define "csv columns"}}{{range $i, $name := .Columns}}{{if $i}}, {{end}}{{literal $name}}: 'VARCHAR'{{end}}{{end}}
+{{/* Every reader gives a row's file in this column. */}}
+{{define "file"}}"idunify: file"{{end}}
+{{define "file options"}}filename = 'idunify: file', hive_partitioning = false{{end}}
+{{define "without file"}}SELECT * EXCLUDE ({{template "file"}}) FROM ({{.}}){{end}}
+{{define "compression"}}compression = '{{if .Gzip}}gzip{{else}}uncompressed{{end}}'{{end}}
 
-{{define "read csv" -}}
-SELECT * FROM read_csv(
-  {{template "csv options" .}},
-  columns = { {{- template "csv columns" . -}} }
-)
-{{- end}}
+{{define "parquet rows"}}SELECT * FROM read_parquet({{template "paths" .}}, {{template "file options"}}){{end}}
 
-{{/* Without strict mode a ragged row passes, so it is caught here: only a cell that is missing reads as NULL. */}}
-{{define "read untidy csv" -}}
-{{$first := name (index .Columns 0)}}{{$last := name (index .Columns (add (len .Columns) -1)) -}}
-SELECT {{range $i, $name := .Columns}}{{if $i}}, {{end}}nullif({{name $name}}, '') AS {{name $name}}{{end}}
-FROM read_csv(
-  {{template "csv options" .}},
-  strict_mode = false, null_padding = true, parallel = false, nullstr = chr(1),
-  columns = { {{- template "csv columns" .}}, 'idunify: extra': 'VARCHAR'}
-)
-WHERE CASE
-  WHEN "idunify: extra" <> '' THEN error('a row has more cells than the header; quote cells that hold the delimiter. It starts: ' || {{$first}})
-  WHEN {{$last}} IS NOT NULL THEN true
-  WHEN regexp_full_match(concat({{names .Columns}}), '\s*') THEN false
-  ELSE error('a row has fewer cells than the header; give each row a cell for each column. It starts: ' || {{$first}})
-END
+{{define "parquet schemas" -}}
+SELECT file_name, md5(string_agg(concat_ws('|', name, type, repetition_type, num_children, converted_type, scale, precision, logical_type, duckdb_type), ',' ORDER BY column_id))
+FROM parquet_schema({{template "paths" .}})
+GROUP BY file_name
 {{- end}}
 
-{{define "read parquet" -}}
-SELECT * FROM read_parquet({{template "paths" .Paths}}, union_by_name = true, hive_partitioning = {{.Partitioned}})
+{{define "inexact number" -}}
+SELECT {{template "file"}}, CAST(min({{name .Name}}) AS VARCHAR)
+FROM ({{.Rows}})
+WHERE NOT isnan({{name .Name}}) AND ({{name .Name}} <> floor({{name .Name}}) OR abs({{name .Name}}) >= {{.Limit}})
+GROUP BY 1
+ORDER BY 1
+LIMIT 1
 {{- end}}
 
-{{/* Unlike the JSON reader, the CSV reader takes a BOM. JSON never holds this delimiter, so a line is one cell. */}}
-{{define "json lines" -}}
-(
-  SELECT json, filename FROM read_csv(
-    {{template "paths" .}}, auto_detect = false, header = false, hive_partitioning = false, filename = true,
-    delim = chr(1), quote = '', escape = '', comment = '', strict_mode = false, max_line_size = 16777216, columns = {'json': 'VARCHAR'}
-  )
-  WHERE regexp_matches(json, '\S')
-)
-{{- end}}
+{{define "has value"}}SELECT EXISTS (SELECT 1 FROM ({{.Rows}}) WHERE {{name .Name}} IS NOT NULL){{end}}
 
-{{define "json fields" -}}
-SELECT field, string_agg(DISTINCT type, ' ') FILTER (WHERE type <> 'NULL'), min(place) AS place
+{{define "with partitions" -}}
+SELECT *{{range .Partitions}},
+  nullif(nullif(url_decode(regexp_extract({{template "file"}}, {{literal .Pattern}}, 1)), ''), '__HIVE_DEFAULT_PARTITION__') AS {{name .Name}}{{end}}
 FROM (
-  SELECT unnest(fields) AS field, unnest(types) AS type, generate_subscripts(fields, 1) AS place
-  FROM (
-    SELECT DISTINCT
-      json_keys(json) AS fields,
-      -- A whole number that is no bigint counts as text, which keeps its digits.
-      list_transform(json_extract(json, '$.*'), lambda cell: CASE
-        WHEN NOT regexp_full_match(cell, '-?[0-9]+') THEN json_type(cell)
-        WHEN TRY_CAST(CAST(cell AS VARCHAR) AS BIGINT) IS NULL THEN 'VARCHAR'
-        ELSE 'BIGINT'
-      END) AS types
-    FROM (
-      SELECT IF(json_valid(json) AND regexp_matches(json, '^\s*\{'), json,
-        error(filename || ': a line holds no JSON object; write one whole object on each line: ' || left(json, 80))) AS json
-      FROM {{include "json lines" . | indent 6}}
-    )
-  )
+  {{indent 2 .Rows}}
 )
-GROUP BY field
-ORDER BY place, field
 {{- end}}
 
-{{define "read json" -}}
-SELECT{{range $i, $column := .Columns}}{{comma $i}}
-  CAST(coalesce({{range $j, $cell := .Cells}}{{if $j}}, {{end}}cells[{{$cell}}]{{end}}) AS {{.Type}}) AS {{name .Name}}{{end}}
-FROM (SELECT json_extract_string(json, {{template "paths" .Pointers}}) AS cells FROM {{template "json lines" .Paths}})
+{{define "with conversion" -}}
+SELECT * REPLACE ({{include .Template .}} AS {{name .Name}})
+FROM (
+  {{indent 2 .Rows}}
+)
 {{- end}}
+{{define "cast cell"}}CAST({{name .Name}} AS {{.Type}}){{end}}
+{{define "null cell"}}CAST(NULL AS {{.Type}}){{end}}
+{{define "json cell"}}to_json({{name .Name}}){{end}}
+{{define "whole number cell"}}CASE WHEN NOT isnan({{name .Name}}) THEN CAST({{name .Name}} AS {{.Type}}) END{{end}}
 
 {{define "no rows" -}}
-SELECT {{range $i, $name := .}}{{if $i}}, {{end}}CAST(NULL AS VARCHAR) AS {{name $name}}{{end}} WHERE false
+SELECT {{range .}}CAST(NULL AS VARCHAR) AS {{name .}}, {{end}}'' AS {{template "file"}} WHERE false
 {{- end}}
 
 {{define "union by name"}}{{join "\nUNION ALL BY NAME\n" .}}{{end}}

@@ -11,6 +11,8 @@ CREATE TABLE {{.Table}} ({{range $i, $column := .Columns}}{{comma $i}}
 
 {{define "comment on column"}}COMMENT ON COLUMN {{.Table}}.{{name .Name}} IS {{literal .Comment}}{{end}}
 
+{{define "insert columns"}}INSERT INTO {{.Table}} SELECT {{names .Columns}} FROM {{.From}}{{end}}
+
 {{define "insert texts" -}}
 INSERT INTO {{.Table}}
 SELECT {{range $i, $column := .Columns}}{{if $i}}, {{end}}{{fromText (printf "CAST(c%d AS VARCHAR)" $i) .Type}}{{end}}

@@ -1,20 +1,31 @@
 -- A source, read from files.
 CREATE OR REPLACE VIEW {{.View}} AS
-{{- if .Times}}
-SELECT * REPLACE ({{range $i, $time := .Times}}{{comma $i}}
+SELECT * EXCLUDE ({{template "file"}})
+{{- if .Times}} REPLACE ({{range $i, $time := .Times}}{{comma $i}}
   CASE
     WHEN {{template "is integer" name .Name}} THEN CAST({{name .Name}} AS BIGINT)
-    ELSE CAST(floor(epoch(CAST({{isoTime (name .Name)}} AS TIMESTAMPTZ))) AS BIGINT){{if ne .TicksPerSecond 1}} * {{.TicksPerSecond}}{{end}}
+    WHEN {{template "is fractional" name .Name}} THEN CAST(floor(CAST({{name .Name}} AS DECIMAL(28, 9))) AS BIGINT)
+    {{- if eq .TicksPerSecond 1}}
+    ELSE CAST(floor(epoch(CAST({{isoTime (name .Name)}} AS TIMESTAMPTZ))) AS BIGINT)
+    {{- else}}
+    ELSE CAST(floor(CAST({{parseTime (isoTime (name .Name))}} AS DECIMAL(19, 0)) * 0.000001 * {{.TicksPerSecond}}) AS BIGINT)
+    {{- end}}
   END AS {{name .Name}}{{end}}
 )
+{{- end}}
+{{- with .Fractional}},
+  CASE
+    WHEN {{template "is integer" name .Name}} OR {{template "is fractional" name .Name}}
+      THEN TRY_CAST(floor(CAST({{name .Name}} AS DECIMAL(28, 9)) * {{.MicrosecondsPerTick}}) AS BIGINT)
+    ELSE {{parseTime (isoTime (name .Name))}}
+  END AS {{name $.Microseconds}}
+{{- end}}
 FROM (
   {{indent 2 .Rows}}
 )
-{{- else}}
-{{.Rows}}
-{{- end}}
 
-{{- define "is integer"}}regexp_full_match({{.}}, ' *[-+]?[0-9]{1,18} *'){{end}}
+{{- define "is integer"}}regexp_full_match({{.}}, ' *[-+]?([0-9]{1,18}|[1-8][0-9]{18}) *'){{end}}
+{{- define "is fractional"}}regexp_full_match({{.}}, ' *[-+]?[0-9]{1,18}\.[0-9]+ *'){{end}}
 {{- define "is number"}}regexp_full_match({{.}}, ' *[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})? *'){{end}}
 {{- define "is time" -}}
 (regexp_full_match({{.}}, ' *[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}([T ][0-9]{1,2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?( ?(Z|UTC|[-+][0-9]{2}(:?[0-9]{2})?))?)? *')

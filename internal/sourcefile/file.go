@@ -1,0 +1,114 @@
+package sourcefile
+
+import (
+	"compress/gzip"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/idunify/idunify/internal/diag"
+)
+
+const (
+	headBytes     = 1 << 20
+	byteOrderMark = "\ufeff"
+)
+
+var extensions = []string{".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".csv.gz", ".tsv.gz", ".jsonl.gz", ".ndjson.gz", ".json.gz"}
+
+// family is a set of formats that may share a folder.
+type family string
+
+const (
+	csvFamily     family = "CSV"
+	jsonFamily    family = "JSON"
+	parquetFamily family = "Parquet"
+)
+
+// file is a source file.
+type file struct {
+	stamp
+	format string // the extension, without dots and gz
+	gzip   bool
+	// partitions are the names of the name=value folders between the table's folder and the file.
+	partitions []string
+}
+
+func extensionOf(path string) string {
+	folded := diag.Fold(path)
+	for _, extension := range extensions {
+		if strings.HasSuffix(folded, extension) {
+			return extension
+		}
+	}
+	return ""
+}
+
+// fileAt describes a file of a known extension, which lies in those folders of its table's.
+func fileAt(path, folders string) (file, error) {
+	info, err := os.Stat(path)
+	f := file{stamp: stamp{path, info}}
+	f.format, f.gzip = strings.CutSuffix(extensionOf(path)[1:], ".gz")
+	for folder := range strings.SplitSeq(filepath.ToSlash(folders), "/") {
+		if name, _, isPartition := strings.Cut(folder, "="); isPartition && name != "" {
+			f.partitions = append(f.partitions, name)
+		}
+	}
+	return f, err
+}
+
+func (f file) family() family {
+	switch f.format {
+	case "csv", "tsv":
+		return csvFamily
+	case "parquet":
+		return parquetFamily
+	}
+	return jsonFamily
+}
+
+var wildcards = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
+
+// patterns are the paths as DuckDB must be given them, since it expands wildcards.
+func patterns(files []file) []string {
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = wildcards.Replace(filepath.ToSlash(f.path))
+	}
+	return paths
+}
+
+// withText gives a file's text to read.
+func (f file) withText(read func(io.Reader) error) error {
+	raw, err := os.Open(f.path)
+	if err != nil {
+		return err
+	}
+	defer raw.Close()
+	if !f.gzip {
+		return read(raw)
+	}
+	unzipped, err := gzip.NewReader(raw)
+	if err == nil {
+		err = read(unzipped)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, gzip.ErrHeader) || errors.Is(err, gzip.ErrChecksum) {
+		return errors.New("the file is cut short, damaged or not gzip; copy or export it again")
+	}
+	return err
+}
+
+// head is the start of the text, without a BOM.
+func (f file) head() (string, error) {
+	var head []byte
+	err := f.withText(func(r io.Reader) (err error) {
+		head, err = io.ReadAll(io.LimitReader(r, headBytes))
+		return err
+	})
+	if start := string(head[:min(len(head), 4)]); strings.HasPrefix(start, "\xff\xfe") || strings.HasPrefix(start, "\xfe\xff") || strings.Contains(start, "\x00") {
+		return "", errors.New("line 1: the text is UTF-16 or binary, not UTF-8; save the file as UTF-8")
+	}
+	return strings.TrimPrefix(string(head), byteOrderMark), err
+}
