@@ -111,16 +111,33 @@ func TestAmbiguousFilesAreRefusedWithTheCause(t *testing.T) {
 		{"contacts.csv", cleanCSV + " \n1,c@x\n", "fewer cells than the header", 2},
 		{"contacts.csv", cleanCSV + "1,\"c@x,1,a\n", "a quote is not closed", 2},
 		{"contacts.csv", "member,email,Email\n", `two columns are named "Email"`, 2},
-		{"contacts.jsonl", cleanLines + "{\"member\":\n", `contacts.jsonl: a line holds no JSON object; write one whole object on each line: {"member":`, 2},
+		{"contacts.jsonl", cleanLines + "{\"member\":\n", `contacts.jsonl: line 4 holds no JSON object; write one whole object on each line: {"member":`, 2},
 		{"contacts.jsonl", cleanLines + "{\"note\":\"caf\xe9\"}\n", "contacts.jsonl: line 4: the text is not UTF-8", 2},
 		{"contacts.jsonl", cleanLines + "[1]\n", "holds no JSON object", 2},
 		{"contacts.csv", cleanCSV + "1.23457E+11,c@x,1,\n", `key column "member" holds "1.23457E+11"`, 0},
 		{"contacts.csv", cleanCSV + "1, c@x,1,\n", `key column "email" holds " c@x", and the spaces count`, 0},
 		{"contacts.csv", "member,email,time,note\n1,a,1,9\n1,b,1,\"10,5\"\n", `order_by column "note" holds "10,5", so it compares as text`, 0},
+		{"contacts.csv", "member,email,time,note\n1,a,1,€9\n1,b,1,€10\n", `order_by column "note" holds "€10", so it compares as text`, 0},
 		{"contacts.csv", "", "contacts.csv has no rows", 0},
 	} {
 		if _, messages, status := enrich(t, c.name, c.text); status != c.status || !strings.Contains(messages, c.message) {
 			t.Errorf("want status %d and %q, got %d and:\n%s", c.status, c.message, status, messages)
 		}
+	}
+}
+
+func TestLoadWarnsThatItDropsFractions(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"unify.yml": strings.Replace(sourcesConfig, ", order_by: note", "", 1), "contacts.csv": cleanCSV + "1,c@x,1712102400.5,\n",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var output bytes.Buffer
+	status := Run([]string{"load", filepath.Join(dir, "unify.yml"), "--engine", "duckdb:" + filepath.Join(dir, "out.duckdb")}, &output, &output)
+	if status != 0 || !strings.Contains(output.String(), "lose their fractions") {
+		t.Errorf("got status %d and:\n%s", status, &output)
 	}
 }

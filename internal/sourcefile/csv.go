@@ -2,6 +2,7 @@ package sourcefile
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/idunify/idunify/internal/sqltype"
@@ -15,7 +16,8 @@ type csvLayout struct {
 	Gzip, IsQuoting, IsUntidy bool
 	// RepeatedHeader is the squashed header, if it is among the rows too.
 	RepeatedHeader string
-	lineEnd        string
+	// LineEnd is spelt with backslashes. Left to itself, DuckDB takes the first line break, even one inside quotes.
+	LineEnd string
 }
 
 func (r *reader) csvParts(files []file) ([]*part, error) {
@@ -78,7 +80,8 @@ func (r *reader) layoutOf(f file, h header) (csvLayout, error) {
 		r.warnOnce("swallowing", `%s: line %d: a quoted cell holds lines that look like rows; if they are, put that cell in quotes and write its own quote as ""`,
 			f.path, in.swallowing)
 	}
-	layout := csvLayout{Delimiter: h.Delimiter, Skip: h.Skip, Columns: names, Gzip: f.gzip, IsQuoting: in.isQuoting, IsUntidy: in.isUntidy, lineEnd: in.lineEnd}
+	layout := csvLayout{Delimiter: h.Delimiter, Skip: h.Skip, Columns: names, Gzip: f.gzip, IsQuoting: in.isQuoting, IsUntidy: in.isUntidy}
+	layout.LineEnd = strings.Trim(strconv.Quote(in.lineEnd), `"`)
 	if !in.isQuoting {
 		layout.Skip = h.line - 1
 	}

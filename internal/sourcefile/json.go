@@ -1,9 +1,11 @@
 package sourcefile
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -43,12 +45,8 @@ type jsonField struct {
 func jsonLayoutOf(f file) (jsonLayout, error) {
 	layout := jsonLayout{Gzip: f.gzip}
 	head, err := f.head()
-	if err == nil && f.gzip {
-		// DuckDB may take an archive that is cut short for a whole one.
-		err = f.withText(func(r io.Reader) error {
-			_, err := io.Copy(io.Discard, r)
-			return err
-		})
+	if err != nil {
+		return layout, err
 	}
 	firstLine, _, isWhole := strings.Cut(strings.TrimSpace(head), "\n")
 	switch {
@@ -58,7 +56,33 @@ func jsonLayoutOf(f file) (jsonLayout, error) {
 	case isWhole && !strings.HasSuffix(strings.TrimSpace(firstLine), "}"):
 		layout.Form = "unstructured"
 	}
-	return layout, err
+	return layout, checkEnd(f, layout)
+}
+
+// checkEnd refuses an archive or an array that is cut short, which DuckDB may take for a whole one.
+func checkEnd(f file, layout jsonLayout) error {
+	if !f.gzip && layout.Form != "array" {
+		return nil
+	}
+	var end lastByte
+	err := f.withText(func(r io.Reader) error {
+		_, err := io.Copy(&end, r)
+		return err
+	})
+	if err == nil && layout.Form == "array" && end != ']' {
+		return errors.New("the array is not closed, so the file may be cut short; copy or export it again")
+	}
+	return err
+}
+
+// lastByte keeps the last byte written that is no space.
+type lastByte byte
+
+func (b *lastByte) Write(data []byte) (int, error) {
+	if text := bytes.TrimSpace(data); len(text) > 0 {
+		*b = lastByte(text[len(text)-1])
+	}
+	return len(data), nil
 }
 
 func (r *reader) jsonParts(ctx context.Context, files []file) ([]*part, error) {

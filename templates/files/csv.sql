@@ -1,4 +1,4 @@
-{{/* Nothing is left to DuckDB's guesses, which drop and retype rows. Its own way of passing a header ends at a line break in quotes. */}}
+{{/* Nothing is left to DuckDB's guesses, which drop and retype rows. */}}
 {{define "csv options" -}}
 {{template "paths" .Paths}},
   auto_detect = false, header = false, skip = {{add .Skip 1}}, {{template "file options"}},
@@ -19,7 +19,7 @@ WHERE lower(regexp_replace(concat({{names .Columns}}), '[\x{FEFF}" \r\n]', '', '
 {{define "tidy csv" -}}
 SELECT * FROM read_csv(
   {{template "csv options" .}},
-  columns = { {{- template "csv columns" . -}} }
+  {{with .LineEnd}}new_line = {{literal .}}, {{end}}columns = { {{- template "csv columns" . -}} }
 )
 {{- end}}
 
