@@ -93,6 +93,7 @@ func (r *reader) unifyTypes(ctx context.Context, holders []holder) error {
 	case allAre(filled, sqltype.Nested):
 		template, common = "json cell", "JSON"
 	case !r.uses(first.Name), first.family() != parquetFamily:
+	case r.isTime(first.Name) && allAre(filled, sqltype.Text, sqltype.Integer):
 	case r.isWholeKey(first.Name) && allAre(filled, sqltype.Text, sqltype.Integer, sqltype.UUID):
 		r.warn("key column %q is %s in %s and %s in %s; both are read as text, and an integer has no leading zeros",
 			first.Name, first.Type.Lower(), first.files[0].path, other.Type.Lower(), other.files[0].path)

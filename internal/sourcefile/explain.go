@@ -17,7 +17,7 @@ var (
 	csvErrorLine = regexp.MustCompile(`CSV Error on Line: (\d+)`)
 	raggedRow    = regexp.MustCompile(`Expected Number of Columns: (\d+) Found: (\d+)`)
 	// ownError matches what a template raises.
-	ownError = regexp.MustCompile(`(?s)Invalid Input Error: idunify: (.*)`)
+	ownError = regexp.MustCompile(`(?s)idunify: (a row has .*)`)
 )
 
 // tryFiles runs a query on files. If it fails, it halves them until it has the one to blame.

@@ -50,10 +50,9 @@ func jsonLayoutOf(f file) (jsonLayout, error) {
 	}
 	firstLine, _, isWhole := strings.Cut(strings.TrimSpace(head), "\n")
 	switch {
-	case f.format != "json":
 	case strings.HasPrefix(firstLine, "["):
 		layout.Form = "array"
-	case isWhole && !strings.HasSuffix(strings.TrimSpace(firstLine), "}"):
+	case f.format == "json" && isWhole && !strings.HasSuffix(strings.TrimSpace(firstLine), "}"):
 		layout.Form = "unstructured"
 	}
 	return layout, checkEnd(f, layout)

@@ -14,17 +14,19 @@ SET TimeZone = 'UTC';
 
 -- A source, read from files.
 CREATE OR REPLACE VIEW idunify_scratch.main."source of logins" AS
-SELECT * REPLACE (
+SELECT * EXCLUDE ("idunify: file") REPLACE (
   CASE
-    WHEN regexp_full_match("time", ' *[-+]?[0-9]{1,18} *') THEN CAST("time" AS BIGINT)
+    WHEN regexp_full_match("time", ' *[-+]?([0-9]{1,18}|[1-8][0-9]{18}) *') THEN CAST("time" AS BIGINT)
+    WHEN regexp_full_match("time", ' *[-+]?[0-9]{1,18}\.[0-9]+ *') THEN CAST(floor(CAST("time" AS DECIMAL(28, 9))) AS BIGINT)
     ELSE CAST(floor(epoch(CAST(regexp_replace(regexp_replace(replace(nullif(trim("time"), ''), '/', '-'), ' ([-+Z])', '\1'), '([T ][0-9]+:[0-9]+)([^:0-9]|$)', '\1:00\2') AS TIMESTAMPTZ))) AS BIGINT)
   END AS "time"
 )
 FROM (
   SELECT * FROM read_csv(
-    'testdata/duckdb-typed-incremental/data/logins.csv', auto_detect = false, header = true, skip = 0, hive_partitioning = false,
-    delim = ',', quote = '"', escape = '"', comment = '', compression = 'none',
-    columns = {'time': 'VARCHAR', 'email': 'VARCHAR', 'device': 'VARCHAR', 'score': 'VARCHAR'}
+    ['testdata/duckdb-typed-incremental/data/logins.csv'],
+    auto_detect = false, header = false, skip = 1, filename = 'idunify: file', hive_partitioning = false,
+    delim = ',', quote = '"', escape = '"', comment = '', compression = 'uncompressed',
+    new_line = '\n', columns = {'time': 'VARCHAR', 'email': 'VARCHAR', 'device': 'VARCHAR', 'score': 'VARCHAR'}
   )
 );
 
