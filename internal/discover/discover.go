@@ -145,7 +145,7 @@ func missingFix(ctx context.Context, e *engine.Engine, schema layout.Schema, tab
 		return fmt.Sprintf("did you mean %q?", similar)
 	}
 	if e.Embedded {
-		return fmt.Sprintf("put %s.csv (or .tsv, .jsonl, .parquet) in %s, or name its folder with --data", table.Name, dir)
+		return fmt.Sprintf("put %s.csv (or .tsv, .jsonl, .ndjson, .json, .parquet) in %s, or name its folder with --data", table.Name, dir)
 	}
 	return fmt.Sprintf("check the name and your access to catalog %q, or create it with `idunify load`", cmp.Or(schema.Catalog, e.Catalog))
 }

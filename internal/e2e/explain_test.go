@@ -55,7 +55,7 @@ func (s *site) explain(id string, values ...value) explain.Answer {
 		question, err := explain.ParseQuestion(found, v.key.name+"="+v.text)
 		must(s.t, err)
 		return question
-	}))
+	}), nil)
 	must(s.t, err)
 	return explanation.Answer()
 }

@@ -168,6 +168,7 @@ func TestAWrongPinNamesItsRowAndNothingIsPublished(t *testing.T) {
 			contains(t, err, message)
 			same(t, "tables", before, s.everything())
 		}
+		s.pin([3]string{"email", "b", "one"}, [3]string{"email", "b", "two"})
 		contains(t, s.send(s.blindScript(compiler.Options{})), "give one value two")
 		s.pin([3]string{"email", "nobody", "one"})
 		contains(t, s.run().Warnings, "(email, nobody, one)")

@@ -66,10 +66,11 @@ func (p *part) convert(template, name string, to sqltype.Type) {
 	}
 }
 
-// addPartitions makes a text column of each name=value folder that the config uses, unless the files store such a column.
+// addPartitions makes a text column of each name=value folder, unless the files store such a column.
+// Text files get only those that the config uses, so that their enriched tables keep the columns of earlier releases.
 func (r *reader) addPartitions(p *part) {
 	for _, name := range p.files[0].partitions {
-		if _, isStored := sqltype.Find(p.columns, name); !isStored && r.uses(name) {
+		if _, isStored := sqltype.Find(p.columns, name); !isStored && (r.uses(name) || p.files[0].family() == parquetFamily) {
 			p.partitions = append(p.partitions, partition{name, `.*[/\\]` + regexp.QuoteMeta(name) + `=([^/\\]*)[/\\]`})
 			p.columns = append(p.columns, sqltype.Column{Name: name, Type: sqltype.Varchar})
 		}

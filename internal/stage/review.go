@@ -2,7 +2,9 @@ package stage
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/keyexpr"
@@ -75,32 +77,24 @@ func ask(t task, id *config.ID, facts []string, followUps map[plan.FollowUp]plan
 
 // placeholderValues is a subquery of the key values that ignore_placeholders would have dropped.
 func placeholderValues(b *Builder, id *config.ID, keyValues query.Relation) query.Relation {
-	const prefix, short = 2, 20
-	data := struct {
-		KeyValues   query.Relation
-		Keys, Texts []string
-		LongLengths []int
-	}{KeyValues: keyValues, Keys: []string{"00"}, Texts: slices.Clone(normalize.Placeholders)}
+	keys, texts := []string{"00"}, each(normalize.Placeholders, regexp.QuoteMeta) // no key has the number 0
 	for i, key := range id.Keys {
 		if key.IgnorePlaceholders {
 			continue
 		}
-		data.Keys = append(data.Keys, fmt.Sprintf("%02d", i+1))
+		keys = append(keys, keyexpr.Join(i+1, ""))
 		// A hash hides what it was made from.
 		for _, text := range normalize.Placeholders {
 			if slices.Contains(key.Normalize, normalize.Step{Name: "sha256"}) {
-				data.Texts = append(data.Texts, normalize.Apply(key.Normalize, text))
+				texts = append(texts, regexp.QuoteMeta(normalize.Apply(key.Normalize, text)))
 			}
 		}
 	}
-	slices.Sort(data.Texts)
-	data.Texts = slices.Compact(data.Texts)
-	for _, text := range data.Texts {
-		if length := len(text) + prefix; length > short && !slices.Contains(data.LongLengths, length) {
-			data.LongLengths = append(data.LongLengths, length)
-		}
-	}
-	return b.define("placeholders", "", "placeholder values", data)
+	texts = slices.Compact(slices.Sorted(slices.Values(texts)))
+	return b.define("placeholders", "", "placeholder values", struct {
+		KeyValues query.Relation
+		Pattern   string
+	}{keyValues, fmt.Sprintf(`(?i)^(?:%s)[ \t\r\n]*(?:%s)[ \t\r\n]*\z`, strings.Join(keys, "|"), strings.Join(texts, "|"))})
 }
 
 // movedIDs selects the tables in which a group whose id changed was seen.

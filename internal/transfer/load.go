@@ -82,7 +82,7 @@ func (l Loader) Load(ctx context.Context, u *config.Unification) error {
 		case err != nil:
 			return err
 		case view == nil && (len(table.IDs) > 0 || table.HoldsPins):
-			problems.Add(table.At, "put "+table.Name+".csv (or .tsv, .jsonl, .parquet) there", "%s has no file for table %q", l.Dir, table.Name)
+			problems.Add(table.At, "put "+table.Name+".csv (or .tsv, .jsonl, .ndjson, .json, .parquet) there", "%s has no file for table %q", l.Dir, table.Name)
 		case view == nil:
 		case len(existing) > 0 && !l.Replace:
 			problems.Add(table.At, "pass --replace to overwrite it", "table %s.%s exists", table.Database, table.Name)

@@ -11,15 +11,7 @@ FROM {{.Rows.From}} AS source
 WHERE {{.Unusable}}
 {{- end}}
 
-{{/* The test of the length spares most values the rest. */}}
-{{define "placeholder values" -}}
-SELECT follower
-FROM {{.KeyValues}}
-WHERE {{with .Keys}}substr(follower, 1, 2) IN ({{literals .}})
-  AND {{end}}CASE WHEN length(follower) <= 20 OR length(follower) IN ({{numbers .LongLengths}}) THEN
-    lower({{trim (include "key text" "follower")}}) IN ({{literals .Texts | indent 4}})
-  END
-{{- end}}
+{{define "placeholder values"}}SELECT follower FROM {{.KeyValues}} WHERE {{finds "follower" (literal .Pattern)}}{{end}}
 
 {{define "review placeholders"}}SELECT 'placeholders', 0, count(*) FROM {{.}}{{end}}
 

@@ -10,7 +10,7 @@ email_cells AS (
   FROM idunify_scratch.logins_fresh_rows AS source
 ),
 email_texts AS (
-  SELECT cell, lower(trim(cell, E' \t\r\n')) AS cell_text FROM email_cells
+  SELECT cell, lower(trim(source.cell, E' \t\r\n')) AS cell_text FROM email_cells AS source
 ),
 email_values AS (
   SELECT

@@ -45,8 +45,7 @@ logins_current AS (
 ),
 -- email: its candidates.
 email_candidates AS (
-  SELECT source.person_id AS group_id, source.email AS candidate,
-    CAST(source."time" AS BIGINT) AS by_time
+  SELECT source.person_id AS group_id, source.email AS candidate, source."time" AS by_time
   FROM logins_current AS source
   WHERE source.person_id IS NOT NULL
     AND source.email IS NOT NULL

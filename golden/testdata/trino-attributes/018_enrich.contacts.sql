@@ -11,7 +11,7 @@ phone_cells AS (
   FROM crm.sales.contacts AS source
 ),
 phone_texts AS (
-  SELECT cell, regexp_replace(CAST(cell AS VARCHAR), '[^0-9]+', '') AS cell_text FROM phone_cells
+  SELECT cell, regexp_replace(CAST(source.cell AS VARCHAR), '[^0-9]+', '') AS cell_text FROM phone_cells AS source
 ),
 phone_values AS (
   SELECT

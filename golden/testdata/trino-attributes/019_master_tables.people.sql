@@ -17,7 +17,7 @@ city_candidates AS (
     AND regexp_like(CAST(source.city AS VARCHAR), '^[0-9A-Z_a-z]')
   UNION ALL
   SELECT source.person_id AS group_id, source.city AS candidate, 2 AS priority, NULL AS by_rank,
-    (CAST(source.at_ms AS BIGINT) - IF(CAST(source.at_ms AS BIGINT) < 0, 999, 0)) / 1000 AS by_time
+    source.at_ms AS by_time
   FROM cdp_unification_web.idunify_tmp_script_new_enriched_calls AS source
   WHERE source.person_id IS NOT NULL
     AND source.city IS NOT NULL

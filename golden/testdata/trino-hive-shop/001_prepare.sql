@@ -4,7 +4,7 @@
 --
 -- It was compiled without the column types. It assumes, and checks, that:
 --   - each table's time column exists and is an integer
---   - key columns are varchar or integers
+--   - key columns and expressions are varchar or integers, and a column with a path is JSON text
 --   - the source columns of an attribute share a type, as do the order_by columns of one priority
 --   - an order_by column of text compares as text, which is not so where `idunify load` found only numbers or dates
 
@@ -23,7 +23,8 @@ problems AS (
   FROM existing
   WHERE table_type = 'VIEW' AND table_name IN ('person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
       'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_blocked_keys',
-      'person_id_changes', 'enriched_visits', 'enriched_logins', 'enriched_orders', 'people')
+      'person_id_changes', 'person_id_ids', 'enriched_visits', 'enriched_logins',
+      'enriched_orders', 'people')
   UNION ALL
   SELECT table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.' AS message
   FROM existing
@@ -34,7 +35,8 @@ problems AS (
   WHERE catalog_name = current_catalog AND schema_name = 'cdp_unification_shop' AND coalesce(comment, '') <> 'Built by idunify'
     AND lower(table_name) IN ('person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
       'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_blocked_keys',
-      'person_id_changes', 'enriched_visits', 'enriched_logins', 'enriched_orders', 'people')
+      'person_id_changes', 'person_id_ids', 'enriched_visits', 'enriched_logins',
+      'enriched_orders', 'people')
 )
 SELECT CAST(fail(message) AS VARCHAR) FROM problems;
 
@@ -60,7 +62,8 @@ patterns (wanted, pattern) AS (
   VALUES
     ('an integer', '^u?(tinyint|smallint|integer|bigint|hugeint)$'),
     ('varchar or an integer', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-    ('a plain value', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$')
+    ('a plain value', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$'),
+    ('JSON as varchar', '^varchar(\([0-9]+\))?$')
 ),
 columns_in_shop AS (
   SELECT lower(table_name) AS table_name, column_name, data_type, ordinal_position, coalesce(comment, '') AS column_comment

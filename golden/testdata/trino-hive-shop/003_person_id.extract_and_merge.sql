@@ -1,10 +1,9 @@
 -- ==== person_id.extract_and_merge ====
 
-DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_person_id_blocked_keys;
+DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_blocked;
 
 -- The values that share rows with more values than their key's max_links allows.
-CREATE TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_blocked_keys
-COMMENT 'Built by idunify' AS
+CREATE TABLE cdp_unification_shop.idunify_tmp_script_person_id_blocked AS
 WITH
 -- logins: its distinct combinations of key cells.
 logins_cells AS (
@@ -48,7 +47,8 @@ neighbours AS (
   WHERE key_value <> neighbour
 ),
 link_counts AS (
-  SELECT key_value, count(DISTINCT neighbour) AS links
+  SELECT key_value, count(DISTINCT neighbour) AS links,
+    count(DISTINCT IF(neighbour LIKE '02%', neighbour, NULL)) AS email_links
   FROM neighbours
   GROUP BY key_value
 )
@@ -58,7 +58,7 @@ SELECT
   links,
   (SELECT clock FROM cdp_unification_shop.idunify_tmp_script_parameters) AS "time"
 FROM link_counts
-WHERE CAST(substr(key_value, 1, 2) AS INTEGER) = 3 AND links > 3;
+WHERE CAST(substr(key_value, 1, 2) AS INTEGER) = 3 AND email_links > 3;
 
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_links;
 
@@ -94,7 +94,7 @@ visits_values AS (
     first_seen_at,
     last_seen_at
   FROM visits_texts AS source
-  LEFT JOIN cdp_unification_shop.idunify_tmp_script_new_person_id_blocked_keys AS cookie_blocked
+  LEFT JOIN cdp_unification_shop.idunify_tmp_script_person_id_blocked AS cookie_blocked
     ON cookie_blocked.id_key_type = 3 AND cookie_blocked.id = source.cookie
 ),
 -- logins: its distinct combinations of key cells.
@@ -133,7 +133,7 @@ logins_values AS (
     first_seen_at,
     last_seen_at
   FROM logins_texts AS source
-  LEFT JOIN cdp_unification_shop.idunify_tmp_script_new_person_id_blocked_keys AS cookie_blocked
+  LEFT JOIN cdp_unification_shop.idunify_tmp_script_person_id_blocked AS cookie_blocked
     ON cookie_blocked.id_key_type = 3 AND cookie_blocked.id = source.cookie
 ),
 -- orders: its distinct combinations of key cells.
@@ -224,5 +224,3 @@ FROM cdp_unification_shop.idunify_tmp_script_person_id_links AS links
 JOIN cdp_unification_shop.idunify_tmp_script_person_id_key_values AS shared ON shared.follower = links.follower
 WHERE shared.may_bridge AND links.leader <> shared.anchor
 GROUP BY links.leader, shared.anchor;
-
-DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_links;

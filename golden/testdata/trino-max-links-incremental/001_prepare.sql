@@ -4,7 +4,7 @@
 --
 -- It was compiled without the column types. It assumes, and checks, that:
 --   - each table's time column exists and is an integer
---   - key columns are varchar or integers
+--   - key columns and expressions are varchar or integers, and a column with a path is JSON text
 --   - the source columns of an attribute share a type, as do the order_by columns of one priority
 --   - an order_by column of text compares as text, which is not so where `idunify load` found only numbers or dates
 
@@ -56,7 +56,8 @@ patterns (wanted, pattern) AS (
   VALUES
     ('an integer', '^u?(tinyint|smallint|integer|bigint|hugeint)$'),
     ('varchar or an integer', '^varchar(\([0-9]+\))?$|^u?(tinyint|smallint|integer|bigint|hugeint)$'),
-    ('a plain value', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$')
+    ('a plain value', '^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$'),
+    ('JSON as varchar', '^varchar(\([0-9]+\))?$')
 ),
 columns_in_web AS (
   SELECT lower(table_name) AS table_name, column_name, data_type, ordinal_position, coalesce(comment, '') AS column_comment

@@ -10,16 +10,30 @@ person_id_of_values AS (
   SELECT CASE id_key_type WHEN 3 THEN '03' END || id AS key_value, canonical_id AS group_id
   FROM cdp_unification_shop.idunify_tmp_script_new_person_id_lookup
   WHERE id_key_type IN (3)
+),
+person_id_lent AS (
+  SELECT * FROM cdp_unification_shop.idunify_tmp_script_new_person_id_blocked_keys WHERE lent_to IS NOT NULL
+),
+person_id_of_lent AS (
+  SELECT CASE id_key_type WHEN 1 THEN '01' WHEN 2 THEN '02' WHEN 3 THEN '03' END || id AS key_value, lent_to AS group_id FROM person_id_lent
 )
 SELECT
   source.*,
-  person_id_found.group_id AS person_id
+  coalesce(person_id_found.group_id, person_id_loan.group_id) AS person_id
 FROM shop.visits AS source
 LEFT JOIN cdp_unification_shop.idunify_tmp_script_new_person_id_blocked_keys AS cookie_blocked
   ON cookie_blocked.id_key_type = 3 AND cookie_blocked.id = CAST(source.cookie AS VARCHAR)
 LEFT JOIN person_id_of_values AS person_id_found ON person_id_found.key_value = CASE
   WHEN CAST(source.cookie AS VARCHAR) <> ''
     AND cookie_blocked.id IS NULL
+  THEN '03' || CAST(source.cookie AS VARCHAR)
+END
+-- A row with no other key value takes the id that its best blocked value is lent to.
+LEFT JOIN person_id_lent AS cookie_if_blocked_blocked
+  ON cookie_if_blocked_blocked.id_key_type = 3 AND cookie_if_blocked_blocked.id = CAST(source.cookie AS VARCHAR)
+LEFT JOIN person_id_of_lent AS person_id_loan ON person_id_loan.key_value = CASE
+  WHEN CAST(source.cookie AS VARCHAR) <> ''
+    AND cookie_if_blocked_blocked.id IS NOT NULL
   THEN '03' || CAST(source.cookie AS VARCHAR)
 END
 WHERE source."time" <= CAST((SELECT visits_mark FROM cdp_unification_shop.idunify_tmp_script_parameters) AS BIGINT)

@@ -15,10 +15,6 @@ SELECT CAST(fail(message) AS VARCHAR) FROM problems;
 -- The commit. If the script stops after it, `idunify run` makes the remaining moves.
 ALTER TABLE cdp_unification_shop.idunify_tmp_script_state RENAME TO cdp_unification_shop.idunify_tmp_commit;
 
-DROP TABLE IF EXISTS cdp_unification_shop.person_id_blocked_keys;
-
-ALTER TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_blocked_keys RENAME TO cdp_unification_shop.person_id_blocked_keys;
-
 -- Adds the new rows, unless the table no longer has the rows that it had: then they are in already.
 INSERT INTO cdp_unification_shop.person_id_source_key_stats (
   from_table, total_distinct, distinct_member_no, distinct_email, distinct_cookie, "time"
@@ -33,9 +29,27 @@ DROP TABLE IF EXISTS cdp_unification_shop.person_id_graph;
 
 ALTER TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_graph RENAME TO cdp_unification_shop.person_id_graph;
 
+DROP TABLE IF EXISTS cdp_unification_shop.person_id_ids;
+
+ALTER TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_ids RENAME TO cdp_unification_shop.person_id_ids;
+
 DROP TABLE IF EXISTS cdp_unification_shop.person_id_lookup;
 
 ALTER TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_lookup RENAME TO cdp_unification_shop.person_id_lookup;
+
+DROP TABLE IF EXISTS cdp_unification_shop.person_id_blocked_keys;
+
+ALTER TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_blocked_keys RENAME TO cdp_unification_shop.person_id_blocked_keys;
+
+-- Adds the new rows, unless the table no longer has the rows that it had: then they are in already.
+INSERT INTO cdp_unification_shop.person_id_changes (
+  previous_id, new_id, kind, "time"
+)
+SELECT * FROM cdp_unification_shop.idunify_tmp_script_new_person_id_changes
+WHERE (SELECT count(*) FROM cdp_unification_shop.person_id_changes)
+  = (SELECT max(amount) FROM cdp_unification_shop.idunify_tmp_commit WHERE kind = 'rows before' AND name = 'person_id_changes');
+
+DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_person_id_changes;
 
 -- Adds the new rows, unless the table no longer has the rows that it had: then they are in already.
 INSERT INTO cdp_unification_shop.person_id_result_key_stats (
@@ -72,16 +86,6 @@ DROP TABLE IF EXISTS cdp_unification_shop.people;
 
 ALTER TABLE cdp_unification_shop.idunify_tmp_script_new_people RENAME TO cdp_unification_shop.people;
 
--- Adds the new rows, unless the table no longer has the rows that it had: then they are in already.
-INSERT INTO cdp_unification_shop.person_id_changes (
-  previous_id, new_id, kind, "time"
-)
-SELECT * FROM cdp_unification_shop.idunify_tmp_script_new_person_id_changes
-WHERE (SELECT count(*) FROM cdp_unification_shop.person_id_changes)
-  = (SELECT max(amount) FROM cdp_unification_shop.idunify_tmp_commit WHERE kind = 'rows before' AND name = 'person_id_changes');
-
-DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_person_id_changes;
-
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_state;
 
 ALTER TABLE cdp_unification_shop.idunify_tmp_commit RENAME TO cdp_unification_shop.idunify_state;
@@ -92,7 +96,7 @@ DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_key_value
 
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_loop_0;
 
-DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_groups;
+DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_stable_groups;
 
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_histogram;
 

@@ -8,8 +8,7 @@ COMMENT 'Built by idunify' AS
 WITH
 -- name: its candidates.
 name_candidates AS (
-  SELECT source.person_id AS group_id, source.name AS candidate,
-    CAST(source.ordered_at AS BIGINT) AS by_time
+  SELECT source.person_id AS group_id, source.name AS candidate, source.ordered_at AS by_time
   FROM cdp_unification_shop.idunify_tmp_script_new_enriched_orders AS source
   WHERE source.person_id IS NOT NULL
     AND source.name IS NOT NULL
@@ -30,14 +29,14 @@ name_picks AS (
 -- email: its candidates.
 email_candidates AS (
   SELECT source.person_id AS group_id, source.email AS candidate, 1 AS priority,
-    CAST(source."time" AS BIGINT) AS by_time
+    source."time" AS by_time
   FROM cdp_unification_shop.idunify_tmp_script_new_enriched_logins AS source
   WHERE source.person_id IS NOT NULL
     AND source.email IS NOT NULL
     AND CAST(source.email AS VARCHAR) NOT IN ('noreply@shop.example')
   UNION ALL
   SELECT source.person_id AS group_id, source.email AS candidate, 2 AS priority,
-    CAST(source.ordered_at AS BIGINT) AS by_time
+    source.ordered_at AS by_time
   FROM cdp_unification_shop.idunify_tmp_script_new_enriched_orders AS source
   WHERE source.person_id IS NOT NULL
     AND source.email IS NOT NULL
@@ -58,8 +57,7 @@ email_picks AS (
 ),
 -- first_page: its candidates.
 first_page_candidates AS (
-  SELECT source.person_id AS group_id, source.page AS candidate,
-    CAST(source."time" AS BIGINT) AS by_time
+  SELECT source.person_id AS group_id, source.page AS candidate, source."time" AS by_time
   FROM cdp_unification_shop.idunify_tmp_script_new_enriched_visits AS source
   WHERE source.person_id IS NOT NULL
     AND source.page IS NOT NULL
@@ -107,7 +105,7 @@ SELECT
   first_page_picked.first_page,
   coalesce(largest_orders_picked.largest_orders, ARRAY[]) AS largest_orders,
   (SELECT clock FROM cdp_unification_shop.idunify_tmp_script_parameters) AS "time"
-FROM cdp_unification_shop.idunify_tmp_script_person_id_groups AS ids
+FROM cdp_unification_shop.idunify_tmp_script_person_id_stable_groups AS ids
 LEFT JOIN name_picks AS name_picked ON name_picked.group_id = ids.group_id
 LEFT JOIN email_picks AS email_picked ON email_picked.group_id = ids.group_id
 LEFT JOIN first_page_picks AS first_page_picked ON first_page_picked.group_id = ids.group_id

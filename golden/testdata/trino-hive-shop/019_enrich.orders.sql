@@ -13,7 +13,7 @@ email_cells AS (
     OR source.ordered_at IS NULL
 ),
 email_texts AS (
-  SELECT cell, lower(trim(CAST(cell AS VARCHAR), U&' \0009\000D\000A')) AS cell_text FROM email_cells
+  SELECT cell, lower(trim(CAST(source.cell AS VARCHAR), U&' \0009\000D\000A')) AS cell_text FROM email_cells AS source
 ),
 email_values AS (
   SELECT

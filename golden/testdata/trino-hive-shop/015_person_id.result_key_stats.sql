@@ -7,7 +7,7 @@ CREATE TABLE cdp_unification_shop.idunify_tmp_script_person_id_histogram AS
 WITH
 shapes AS (
   SELECT seen_in_tables, member_no_count, email_count, cookie_count, count(*) AS amount
-  FROM cdp_unification_shop.idunify_tmp_script_person_id_groups
+  FROM cdp_unification_shop.idunify_tmp_script_person_id_stable_groups
   GROUP BY seen_in_tables, member_no_count, email_count, cookie_count
 ),
 sizes AS (
