@@ -63,6 +63,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.Var(approvedSQL{&r.run.Expect}, "expect", "fail before any write unless a full run's SQL equals the golden files in this folder")
 	flags.Var(approvedSQL{&r.run.ExpectIncremental}, "expect-incremental", "the same for an incremental run")
 	sqlLog := flags.String("sql-log", "", "write every statement to `FILE`, as it was sent")
+	watch := a.addWatchFlags(flags)
 
 	summary := run.NewSummary()
 	a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
@@ -72,6 +73,9 @@ func (a *app) runCommand() *cobra.Command {
 		}
 		options.MaxGroupSize = int64(maxGroupSize)
 		options.ExplainCommand = func(id, key, value string) string { return a.commandLine("explain", u, key+"="+value, "--id", id) }
+		if err := watch.start(u, options); err != nil {
+			return err
+		}
 		closeLog, err := a.logStatements(*sqlLog)
 		if err != nil {
 			return err
@@ -92,6 +96,7 @@ func (a *app) runCommand() *cobra.Command {
 	command.RunE = func(command *cobra.Command, args []string) error {
 		err := work(command, args)
 		summary.Fail(err)
+		watch.finish(summary, err)
 		if a.json {
 			return errors.Join(err, printJSON(a.stdout, summary))
 		}

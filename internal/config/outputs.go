@@ -23,6 +23,9 @@ const (
 	IssuedIDs   Output = "ids"
 )
 
+// ChangeKinds are the values of the column `kind` in an id's Changes.
+var ChangeKinds = []string{"merge", "split", "rename", "removed"}
+
 // Output is the name of one of the id's tables.
 func (id *ID) Output(output Output) string { return id.Name + "_" + string(output) }
 

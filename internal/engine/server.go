@@ -55,7 +55,7 @@ func openServer(ctx context.Context, address Address, options Options) (*Engine,
 		return nil, diag.Errorf("the connection settings are not valid: %s", server.redact(err.Error()))
 	}
 	if err := reach(ctx, config.HTTPClient, base); err != nil {
-		return nil, fmt.Errorf("can't reach %s at %s: %w", address.Dialect, address.hostPort(), err)
+		return nil, fmt.Errorf("can't reach %s at %s: %w", address.Dialect, address.HostPort(), err)
 	}
 	e := &Engine{Catalog: address.Catalog, db: sql.OpenDB(connector), driver: server, log: options.Log}
 	if err = e.findCatalog(ctx, server); err == nil && !options.SkipSession {
@@ -69,7 +69,7 @@ func openServer(ctx context.Context, address Address, options Options) (*Engine,
 
 // clientConfig also returns the server's URL without the user.
 func clientConfig(address Address, options Options, token *bearer) (*trino.Config, string, error) {
-	location := url.URL{Scheme: "http", Host: address.hostPort()}
+	location := url.URL{Scheme: "http", Host: address.HostPort()}
 	if address.TLS {
 		location.Scheme = "https"
 	}

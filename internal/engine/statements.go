@@ -84,13 +84,13 @@ func (s *server) explain(err error) *Error {
 	case !errors.As(err, &request):
 		return &Error{Message: s.redact(err.Error())}
 	case request.StatusCode == http.StatusUnauthorized:
-		return &Error{Message: fmt.Sprintf("%s refused user %q: %s", s.address.hostPort(), s.address.User, s.wrongCredential())}
+		return &Error{Message: fmt.Sprintf("%s refused user %q: %s", s.address.HostPort(), s.address.User, s.wrongCredential())}
 	case request.StatusCode == 0 || request.StatusCode == http.StatusOK:
-		return &Error{Message: fmt.Sprintf("lost the connection to %s: %s", s.address.hostPort(), s.redact(fmt.Sprint(request.Reason))), Transient: true}
+		return &Error{Message: fmt.Sprintf("lost the connection to %s: %s", s.address.HostPort(), s.redact(fmt.Sprint(request.Reason))), Transient: true}
 	}
 	// After a restart, the server no longer knows the query.
 	transient := request.StatusCode >= 500 || slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusTooManyRequests}, request.StatusCode)
-	return &Error{Message: fmt.Sprintf("%s answered %s: %.300s", s.address.hostPort(), statusText(request.StatusCode), s.redact(fmt.Sprint(request.Reason))), Transient: transient}
+	return &Error{Message: fmt.Sprintf("%s answered %s: %.300s", s.address.HostPort(), statusText(request.StatusCode), s.redact(fmt.Sprint(request.Reason))), Transient: transient}
 }
 
 func (s *server) wrongCredential() string {

@@ -98,8 +98,8 @@ func (a *Address) readParameters(query string) error {
 	return nil
 }
 
-// hostPort defaults to the port of the scheme that the servers ship with.
-func (a Address) hostPort() string {
+// HostPort is the server's address. It defaults to the port of the scheme that the servers ship with.
+func (a Address) HostPort() string {
 	switch {
 	case a.Port != "":
 		return net.JoinHostPort(a.Host, a.Port)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 )
 
@@ -30,25 +31,34 @@ func entry(dir, name string) (string, fs.FileInfo) {
 
 // find returns a table's files, or none.
 func (r *reader) find(dir string) ([]file, error) {
+	matches := Candidates(dir, r.table)
+	if len(matches) == 0 {
+		return nil, nil
+	}
+	if len(matches) > 1 {
+		r.warn("table %q is read from %s, and not from %s", r.table.Name, matches[0], strings.Join(matches[1:], " or "))
+	}
+	return r.walk(matches[0])
+}
+
+// Candidates returns the files and folders that have a table's name. The first is the one that is read.
+func Candidates(dir string, table *config.Table) []string {
 	dirs := []string{dir}
-	if path, info := entry(dir, r.table.Database); path != "" && info.IsDir() {
+	if path, info := entry(dir, table.Database); path != "" && info.IsDir() {
 		dirs = []string{path, dir}
 	}
 	for _, dir := range dirs {
 		var matches []string
 		for _, extension := range append(slices.Clone(extensions), "") {
-			if path, info := entry(dir, r.table.Name+extension); path != "" && (extension != "" || info.IsDir()) {
+			if path, info := entry(dir, table.Name+extension); path != "" && (extension != "" || info.IsDir()) {
 				matches = append(matches, path)
 			}
 		}
-		if len(matches) > 1 {
-			r.warn("table %q is read from %s, and not from %s", r.table.Name, matches[0], strings.Join(matches[1:], " or "))
-		}
 		if len(matches) > 0 {
-			return r.walk(matches[0])
+			return matches
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // walk lists a file, or the files of a folder. Names that start with . or _ are markers and checksums, as in Hive.
