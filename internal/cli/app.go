@@ -26,6 +26,7 @@ const defaultEngine = "duckdb:idunify.duckdb"
 
 // app holds the flags that all commands take, so that one set of flags can be passed to any of them.
 type app struct {
+	args           []string // the command line
 	stdout, stderr io.Writer
 	started        bool // the command line was understood
 

@@ -34,7 +34,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	// The first signal cancels the work. Stopping then lets a second one kill the process.
 	context.AfterFunc(ctx, stop)
 
-	app := &app{stdout: stdout, stderr: stderr}
+	app := &app{args: args, stdout: stdout, stderr: stderr}
 	root := app.rootCommand()
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -79,7 +79,9 @@ func (a *app) rootCommand() *cobra.Command {
 		a.runCommand(), a.statusCommand(), a.unlockCommand(), a.doctorCommand(), a.loadCommand(), a.exportCommand(),
 		a.explainCommand(), a.reportCommand(), a.adoptCommand(), a.compareCommand(), a.convertCommand(), a.versionCommand(),
 	)
-	for _, command := range root.Commands() {
+	generate := a.generateCommand()
+	root.AddCommand(generate)
+	for _, command := range append(generate.Commands(), root.Commands()...) {
 		work := command.RunE
 		command.RunE = func(command *cobra.Command, args []string) error {
 			a.started = true
