@@ -35,12 +35,12 @@ var connectors = map[string]*storage{
 	"hive": hiveLike("bucketed_by"),
 	"td":   hiveLike("bucketed_on"),
 	"iceberg": {
-		timestampDigits: 6, zones: true, uuids: true, can: Features{ReplaceTable: true, AddColumns: true, Merge: true, ExpireSnapshots: true},
+		timestampDigits: 6, zones: true, uuids: true, can: Features{ReplaceTable: true, AddColumns: true, Merge: true, PatchByMerge: true, ExpireSnapshots: true},
 		buckets: func(column string, count int) string {
 			return fmt.Sprintf("partitioning = ARRAY[%s]", quote(fmt.Sprintf("bucket(%s, %d)", column, count)))
 		},
 	},
-	"delta": {timestampDigits: 6, zonedDigits: 3, zones: true, smallIntegers: true, can: Features{AddColumns: true, Vacuum: true}},
+	"delta": {timestampDigits: 6, zonedDigits: 3, zones: true, smallIntegers: true, can: Features{AddColumns: true, PatchByMerge: true, Vacuum: true}},
 	"plain": {},
 }
 
@@ -57,7 +57,7 @@ func (t Target) on(connector string) (Target, error) {
 	}
 	t.Connector, t.storage, t.TimestampDigits = connector, storage, storage.timestampDigits
 	t.Can.ReplaceTable, t.Can.AddColumns, t.Can.Merge = storage.can.ReplaceTable, storage.can.AddColumns, storage.can.Merge
-	t.Can.ExpireSnapshots, t.Can.Vacuum = storage.can.ExpireSnapshots, storage.can.Vacuum
+	t.Can.ExpireSnapshots, t.Can.Vacuum, t.Can.PatchByMerge = storage.can.ExpireSnapshots, storage.can.Vacuum, storage.can.PatchByMerge
 	return t, nil
 }
 

@@ -13,7 +13,8 @@ func duckDBTarget(connector string) (Target, error) {
 		return Target{}, diag.Errorf("DuckDB has no connector %q; leave --connector out", connector)
 	}
 	return Target{Dialect: "duckdb", spelling: &duckDB, storage: &storage{}, Can: Features{
-		Transactions: true, RenameTable: true, ViewComments: true, PatchInPlace: true, ListComments: true, AddColumns: true, MemoryCatalog: true, SortKeys: true, SharedSubqueries: true, MixedCaseNames: true,
+		Transactions: true, RenameTable: true, ViewComments: true, PatchInPlace: true, SourcesHoldStill: true,
+		ListComments: true, AddColumns: true, MemoryCatalog: true, SortKeys: true, SharedSubqueries: true, MixedCaseNames: true,
 		Stages: 400,
 	}}, nil
 }
@@ -100,7 +101,8 @@ var duckDB = spelling{
 		}
 		return fmt.Sprintf("SELECT %s\nFROM %s", strings.Join(append(elements, columns...), ", "), relation)
 	},
-	least: func(list string) string { return "least(" + list + ")" },
+	least:    func(list string) string { return "least(" + list + ")" },
+	greatest: func(list string) string { return "greatest(" + list + ")" },
 	matches: func(t Target, text string, pattern *javaregexp.Pattern) string {
 		if pattern.Linear == "" {
 			return fmt.Sprintf("%s(%s, %s)", javaregexp.FunctionName, text, t.Literal(pattern.Backtracking))

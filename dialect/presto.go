@@ -9,6 +9,7 @@ func prestoTarget(connector string) (Target, error) {
 	target.Dialect, target.spelling = "presto", presto
 	can := &target.Can
 	can.ListComments, can.ViewComments, can.ReplaceTable, can.Merge, can.ExpireSnapshots, can.Vacuum = false, false, false, false, false, false
+	can.PatchByMerge = false
 	return target, nil
 }
 

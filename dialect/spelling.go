@@ -61,9 +61,9 @@ type spelling struct {
 
 	escapedLiteral func(text string) string
 	// zip is a SELECT of some columns, with a row for each position in some arrays, whose elements take their names.
-	zip     func(relation string, columns, arrays []string) string
-	least   func(list string) string // passes over NULLs
-	matches func(t Target, text string, pattern *javaregexp.Pattern) string
+	zip             func(relation string, columns, arrays []string) string
+	least, greatest func(list string) string // pass over NULLs
+	matches         func(t Target, text string, pattern *javaregexp.Pattern) string
 	// informationSchema is a view of a catalog's information_schema. Without a catalog it is the session's.
 	informationSchema func(t Target, catalog, view string) string
 }
@@ -81,6 +81,7 @@ func (t Target) Funcs() template.FuncMap {
 		"zip":               s.zip,
 		"jsonPath":          t.jsonPath,
 		"least":             s.least,
+		"greatest":          s.greatest,
 		"matches":           func(text string, pattern *javaregexp.Pattern) string { return s.matches(t, text, pattern) },
 		"informationSchema": func(catalog, view string) string { return s.informationSchema(t, catalog, view) },
 		"text":              t.text,

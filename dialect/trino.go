@@ -87,6 +87,9 @@ var trino = spelling{
 	least: func(list string) string {
 		return fmt.Sprintf("array_min(filter(ARRAY[%s], item -> item IS NOT NULL))", list)
 	},
+	greatest: func(list string) string {
+		return fmt.Sprintf("array_max(filter(ARRAY[%s], item -> item IS NOT NULL))", list)
+	},
 	matches: func(t Target, text string, pattern *javaregexp.Pattern) string {
 		return fmt.Sprintf("regexp_like(%s, %s)", text, t.Literal(pattern.Backtracking))
 	},

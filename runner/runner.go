@@ -51,6 +51,7 @@ func Open(ctx context.Context, url string, c Connection) (*Engine, error) {
 func (e *Engine) Close() error { return e.engine.Close() }
 
 // Sources looks up a config's tables, so that compiler.Options can compile for their real column types.
+// It also reads who is forgotten in the config's own output schema.
 // On DuckDB, dataDir is the folder of the source files, or "" for the config's.
 func (e *Engine) Sources(ctx context.Context, c *compiler.Config, dataDir string) (*compiler.Sources, error) {
 	u := config.Unseal((*config.Sealed)(c))
@@ -58,7 +59,11 @@ func (e *Engine) Sources(ctx context.Context, c *compiler.Config, dataDir string
 	if err != nil {
 		return nil, err
 	}
-	return (*compiler.Sources)(script.Seal(found.Site(e.engine, u))), nil
+	site, err := found.Site(ctx, e.engine, u, u.Schema())
+	if err != nil {
+		return nil, err
+	}
+	return (*compiler.Sources)(script.Seal(site)), nil
 }
 
 // Options are those of `idunify run`. The zero value gives its defaults.
@@ -71,6 +76,10 @@ type Options struct {
 	MaxGroupSize        int64
 	// MaxChanged is the percentage of the previous ids that may change, or nil for any.
 	MaxChanged *float64
+	// MaxSourceDrop is the percentage of its rows that a table may have lost, or nil for any.
+	MaxSourceDrop *float64
+	// KeepPrevious keeps what the run replaces, for `idunify rollback`.
+	KeepPrevious bool
 	// Prune drops the outputs that the config no longer makes.
 	Prune    bool
 	Observer Observer
@@ -110,6 +119,7 @@ func (o Options) inFull(u *config.Unification) run.Options {
 	all.Schema, all.Data, all.Now, all.Prune = o.Schema, o.Data, o.Now, o.Prune
 	all.DryRun, all.MaxGroupSize, all.MaxChanged = o.DryRun, o.MaxGroupSize, o.MaxChanged
 	all.FullRefresh, all.Skip, all.KeepDebugTables = o.FullRefresh || u.Workflow.FullRefresh, u.Workflow.Skip, u.Workflow.KeepDebugTables
+	all.MaxSourceDrop, all.KeepPrevious = o.MaxSourceDrop, o.KeepPrevious
 	all.Publish, all.Location = publish.Form(o.Publish), o.Location
 	if o.Observer != nil {
 		all.Observe = func(event run.Event) {

@@ -86,11 +86,17 @@ func commented(purpose, sql string) string { return "-- " + purpose + "\n" + sql
 // DropTable drops one of the run's tables, if it exists.
 func (b Binder) DropTable(table plan.Table) string { return b.SQL.Render("drop", b.Table(table)) }
 
-// Move is what publishes the table of a Replace or an Append step.
+// Move is what publishes the table of a Replace or an Append step, or a Swap.
 func (b Binder) Move(step plan.Step) publish.Move {
 	move := publish.Move{Kind: b.Publishes, Name: step.Output.Name + b.suffix(step.Table), Staged: b.NameInSchema(step.Table)}
-	if step.Kind == plan.Append {
+	switch {
+	case step.Kind == plan.Append:
 		move.Kind = publish.Append
+	case step.Swap != nil:
+		move.Kind, move.Staged, move.Columns = publish.Swap, b.NameInSchema(step.Swap.Fresh), step.Swap.Columns
+		move.Stale = &publish.Stale{Table: b.NameInSchema(step.Swap.Stale), Keys: step.Swap.Keys}
+	case step.Output.StaysTable:
+		move.Kind = publish.Replace
 	}
 	if step.Output.BucketColumn != "" {
 		move.BucketColumn, move.Buckets = step.Output.BucketColumn, b.Buckets

@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
@@ -45,6 +46,21 @@ func (r *runFlags) resolve(a *app, u *config.Unification) run.Options {
 	return options
 }
 
+// addLockFlags adds the flags of every command that publishes.
+func addLockFlags(flags *pflag.FlagSet, options *run.Options) {
+	flags.Var(atLeast{&options.Retries, 0}, "retries", "further tries after a passing failure, such as a lost worker")
+	flags.DurationVar(&options.LockTimeout, "lock-timeout", options.LockTimeout, "take over a lock that has had no heartbeat for this long")
+}
+
+// completeOptions gives a command that publishes the common flags.
+func (a *app) completeOptions(options *run.Options) error {
+	options.Schema, options.Data, options.Now, options.Parallel, options.Buckets = a.schema, a.data, a.now, a.parallel, a.buckets
+	if options.LockTimeout <= 0 {
+		return diag.Errorf("--lock-timeout must be more than 0")
+	}
+	return nil
+}
+
 func (a *app) runCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "run CONFIG", Short: "Build and publish the unified ids",
@@ -54,11 +70,12 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	r, flags, maxGroupSize := addRunFlags(command), command.Flags(), 0
 	flags.Var(atLeast{&r.run.MaxLoops, 1}, "max-loops", "fail if the graph has not converged after this many loops")
-	flags.Var(atLeast{&r.run.Retries, 0}, "retries", "further tries after a passing failure, such as a lost worker")
-	flags.DurationVar(&r.run.LockTimeout, "lock-timeout", r.run.LockTimeout, "take over a lock that has had no heartbeat for this long")
+	addLockFlags(flags, &r.run)
 	flags.BoolVar(&r.run.DryRun, "dry-run", false, "build and print what would change, but publish nothing")
 	flags.Var(atLeast{&maxGroupSize, 1}, "max-group-size", "fail if a group has more key values than this")
 	flags.Var(percent{&r.run.MaxChanged}, "max-changed", "fail if more than this share of the previous ids changes")
+	flags.Var(percent{&r.run.MaxSourceDrop}, "max-source-drop", "fail if a table has lost more than this share of its rows since the last run")
+	flags.BoolVar(&r.run.KeepPrevious, "keep-previous", false, "keep what this run replaces, so that rollback can put it back")
 	flags.BoolVar(&r.run.Prune, "prune", false, "drop the outputs that the config no longer makes")
 	flags.Var(approvedSQL{&r.run.Expect}, "expect", "fail before any write unless a full run's SQL equals the golden files in this folder")
 	flags.Var(approvedSQL{&r.run.ExpectIncremental}, "expect-incremental", "the same for an incremental run")
@@ -67,8 +84,8 @@ func (a *app) runCommand() *cobra.Command {
 	summary := run.NewSummary()
 	a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
 		options := r.resolve(a, u)
-		if options.LockTimeout <= 0 {
-			return diag.Errorf("--lock-timeout must be more than 0")
+		if err := a.completeOptions(&options); err != nil {
+			return err
 		}
 		options.MaxGroupSize = int64(maxGroupSize)
 		options.ExplainCommand = func(id, key, value string) string { return a.commandLine("explain", u, key+"="+value, "--id", id) }

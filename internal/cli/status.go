@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -51,12 +52,7 @@ func (a *app) printStatus(status *run.Status) error {
 	if status.Unfinished {
 		fmt.Fprintln(out, "Publishing:\tthe last run is committed, and not all of its tables are in place; the next run finishes that")
 	}
-	if len(status.Marks) > 0 {
-		fmt.Fprintln(out, "\nTABLE\tMARK")
-	}
-	for _, table := range slices.Sorted(maps.Keys(status.Marks)) {
-		fmt.Fprintf(out, "%s\t%s\n", table, diag.Printable(status.Marks[table]))
-	}
+	printTables(out, status)
 	if len(status.Runs) > 0 {
 		fmt.Fprintln(out, "\nTIME\tRUN\tMODE\tIDS\tREASON")
 	}
@@ -68,6 +64,25 @@ func (a *app) printStatus(status *run.Status) error {
 		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", past.Time.Format(time.RFC3339), past.RunID, past.Mode, strings.Join(ids, ", "), diag.Printable(past.Reason))
 	}
 	return out.Flush()
+}
+
+// printTables prints each table's mark, and what the last run counted in it.
+func printTables(out io.Writer, status *run.Status) {
+	names := slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(status.Marks)), maps.Keys(status.Tables))))
+	if names != nil {
+		fmt.Fprintln(out, "\nTABLE\tMARK\tROWS\tNEW ROWS\tWITHOUT AN ID")
+	}
+	for _, name := range slices.Compact(names) {
+		fmt.Fprintf(out, "%s\t%s\t", name, diag.Printable(status.Marks[name]))
+		if counted, wasCounted := status.Tables[name]; wasCounted {
+			var without []string
+			for _, id := range slices.Sorted(maps.Keys(counted.RowsWithoutID)) {
+				without = append(without, id+" "+humanize.Comma(counted.RowsWithoutID[id]))
+			}
+			fmt.Fprintf(out, "%s\t%s\t%s", humanize.Comma(counted.Rows), humanize.Comma(counted.NewRows), strings.Join(without, ", "))
+		}
+		fmt.Fprintln(out)
+	}
 }
 
 func (a *app) unlockCommand() *cobra.Command {

@@ -11,6 +11,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/discover"
 	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/planner"
 	"github.com/idunify/idunify/internal/script"
 	"github.com/idunify/idunify/internal/source"
 	"github.com/idunify/idunify/internal/transfer"
@@ -24,11 +25,15 @@ func (a *app) validateCommand() *cobra.Command {
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
 		a.warn(u.Warnings...)
 		checked := "Pass --engine or --data to check the source tables too."
-		err := a.withSources(ctx, u, func(*engine.Engine, discover.Found) error {
-			checked = "The source tables have the columns that it needs."
+		var sources source.Tables
+		err := a.withSources(ctx, u, func(_ *engine.Engine, found discover.Found) error {
+			checked, sources = "The source tables have the columns that it needs.", found.Tables
 			return nil
 		})
 		if err == nil {
+			if reason := planner.NeverIncremental(u, sources); reason != "" {
+				fmt.Fprintln(a.stderr, "warning: every run will be full, since", reason+". Give each large table one incremental column, such as its time")
+			}
 			fmt.Fprintf(a.stdout, "%s is valid: %s, %s, %s, %s. %s\n", u.Path, english.Plural(len(u.Keys), "key", ""),
 				english.Plural(len(u.Tables), "table", ""), english.Plural(len(u.IDs), "id", ""), english.Plural(len(u.Masters), "master table", ""), checked)
 		}
@@ -60,8 +65,9 @@ func (a *app) learnTypes(ctx context.Context, input *script.Input, dialectGiven 
 	return a.withSources(ctx, input.Config, func(e *engine.Engine, found discover.Found) error {
 		switch {
 		case a.engine != "" && !dialectGiven || input.Target.Dialect == e.Target.Dialect:
-			*input = input.At(found.Site(e, input.Config))
-			return nil
+			site, err := found.Site(ctx, e, input.Config, input.Schema.Name)
+			*input = input.At(site)
+			return err
 		case !e.Embedded:
 			return diag.Errorf("--dialect is %s, and --engine is a %s server; leave one out", input.Target.Dialect, e.Target.Dialect)
 		}

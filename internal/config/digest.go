@@ -48,8 +48,11 @@ func (t *Table) describe(w io.Writer) {
 	for _, column := range t.KeyColumns {
 		names = append(names, column.describe(), column.Key.Name)
 	}
-	fmt.Fprintln(w, diag.Fold(fmt.Sprintf("table %d %q %d %t", t.Number, names, t.TicksPerSecond, t.Marked())))
+	fmt.Fprintln(w, diag.Fold(fmt.Sprintf("table %d %q %d %t", t.Number, names, t.TicksPerSecond, t.MarkedByTime())))
 	// What the first release lacked is described only where it is used, so that other configs keep their digests.
+	if t.Marked() && !t.MarkedByTime() {
+		fmt.Fprintln(w, "mark", diag.Fold(t.IncrementalColumns[0].Name))
+	}
 	if t.Where.SQL != "" {
 		fmt.Fprintln(w, "where", t.Where.SQL)
 	}

@@ -93,10 +93,11 @@ type Table struct {
 // Enriched is the name of the table's enriched output.
 func (t *Table) Enriched() string { return "enriched_" + t.Alias }
 
-// Marked reports whether the table has a mark column: whether new rows can be told from old ones by their time.
-func (t *Table) Marked() bool {
-	return len(t.IncrementalColumns) == 1 && t.IncrementalColumns[0].Is(t.Time.Name)
-}
+// Marked reports whether the table has a mark column, which tells new rows from old ones.
+func (t *Table) Marked() bool { return len(t.IncrementalColumns) == 1 }
+
+// MarkedByTime reports whether its time column is that column.
+func (t *Table) MarkedByTime() bool { return t.Marked() && t.IncrementalColumns[0].Is(t.Time.Name) }
 
 // Mask is mixed into the ids whose leader is of one key.
 type Mask [9]byte

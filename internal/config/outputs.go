@@ -34,13 +34,24 @@ func (id *ID) LoopTablePrefix() string { return id.Name + "_graph_unify_loop" }
 
 var (
 	loopTable    = regexp.MustCompile(`^(.+)_graph_unify_loop_\d+$`)
-	reservedName = regexp.MustCompile(`^idunify_(state$|lock_|tmp_|data_(script|[0-9a-f]{12})_)`)
+	reservedName = regexp.MustCompile(`^idunify_(state$|forgotten$|lock_|tmp_|data_(script|[0-9a-f]{12})_)`)
 )
 
 // IsLoopTable reports whether the name is that of one of the id's debug tables.
 func (id *ID) IsLoopTable(name string) bool {
 	match := loopTable.FindStringSubmatch(name)
 	return match != nil && match[1] == id.Name
+}
+
+// BucketColumn is the column by which one of the id's tables is bucketed, or "" for a table without buckets.
+func (id *ID) BucketColumn(table string) string {
+	switch {
+	case table == id.Output(Lookup):
+		return "id"
+	case table == id.Output(Graph) || id.IsLoopTable(table):
+		return "follower_id"
+	}
+	return ""
 }
 
 // Outputs names the id's tables, without the debug tables.

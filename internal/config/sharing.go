@@ -43,6 +43,9 @@ func (k *Key) MaxLinks() string {
 // Blocks reports whether one of the id's keys has max_links.
 func (id *ID) Blocks() bool { return slices.ContainsFunc(id.Keys, (*Key).IsLimited) }
 
+// HasTies reports whether one of the id's groups may depend on rows that have another's id.
+func (id *ID) HasTies() bool { return id.DoNotMerge || id.Pins != nil }
+
 // Lends reports whether one of the id's keys lends its blocked values.
 func (id *ID) Lends() bool {
 	return slices.ContainsFunc(id.Keys, func(key *Key) bool { return key.Lends })

@@ -13,10 +13,12 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/forgotten"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/script"
 	"github.com/idunify/idunify/internal/source"
 	"github.com/idunify/idunify/internal/sourcefile"
+	"github.com/idunify/idunify/internal/store"
 )
 
 // Found is what was learnt of the sources.
@@ -29,9 +31,15 @@ type Found struct {
 	Warnings diag.Problems
 }
 
-// Site is what compiling for the engine needs to know of it.
-func (f Found) Site(e *engine.Engine, u *config.Unification) script.Site {
-	return script.Site{Config: u, Target: e.Target, Sources: f.Tables, Views: f.Views, Schema: e.Schema}
+// Site is what compiling for the engine, and for one of its output schemas, needs to know.
+func (f Found) Site(ctx context.Context, e *engine.Engine, u *config.Unification, schema string) (script.Site, error) {
+	record, err := store.New(e, e.Schema(schema)).LookUpForgotten(ctx)
+	if engine.HasName(err, "PERMISSION_DENIED") {
+		err = nil // a script fails where it finds a record that it doesn't know
+	}
+	return script.Site{
+		Config: u, Target: e.Target, Sources: f.Tables, Views: f.Views, Schema: e.Schema, Forgotten: map[string]forgotten.Record{schema: record},
+	}, err
 }
 
 // Sources looks up the tables that some id has. An embedded engine looks in the folder first.

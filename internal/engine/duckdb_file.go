@@ -73,6 +73,9 @@ func removeFile(path string) {
 // RewriteFile replaces an embedded database by a copy, which has the older storage format and no bytes of deleted rows.
 // The engine may only be closed afterwards.
 func (e *Engine) RewriteFile(ctx context.Context) error {
+	if !filepath.IsAbs(e.Database) {
+		return nil // it is in memory
+	}
 	info, err := os.Stat(e.Database)
 	if err != nil {
 		return err

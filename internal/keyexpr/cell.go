@@ -47,9 +47,15 @@ func (r Reader) TimeOf(table *config.Table, found source.Table) Cell {
 	cell := CellOf(column)
 	cell.TicksPerSecond = table.TicksPerSecond
 	if column.Type.Kind() == sqltype.Text {
-		return Cell{SQL: r.SQL.Render("micros of written time", cell), Type: sqltype.Bigint, TicksPerSecond: microsPerSecond}
+		return r.WrittenTime(table, cell.SQL)
 	}
 	return cell
+}
+
+// WrittenTime reads a text as a number in the table's time unit, or as ISO 8601.
+func (r Reader) WrittenTime(table *config.Table, text string) Cell {
+	micros := r.SQL.Render("micros of written time", Cell{SQL: text, TicksPerSecond: table.TicksPerSecond})
+	return Cell{SQL: micros, Type: sqltype.Bigint, TicksPerSecond: microsPerSecond}
 }
 
 // Aliased is an entry of a SELECT list.

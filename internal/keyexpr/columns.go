@@ -18,6 +18,8 @@ type Column struct {
 	Key       *config.Key
 	Filter    *config.Filter
 	KeyNumber int
+	// Declared is the config's entry.
+	Declared config.KeyColumn
 	// IsArray says that the one part's cell is an array of texts, each of which gives a key value.
 	IsArray bool
 	// wantsBlocked makes the column give only the values that are blocked, in place of the others.
@@ -79,7 +81,7 @@ func (r Reader) Columns(id *config.ID, table *config.Table, found source.Table) 
 		if columnsOfKey[own.Key] > 1 {
 			name += "_in_" + nameOf(own.Parts[0])
 		}
-		column := Column{Name: query.Unique(name, taken), Key: own.Key, Filter: own.Filter, KeyNumber: id.KeyNumber(own.Key)}
+		column := Column{Name: query.Unique(name, taken), Key: own.Key, Filter: own.Filter, KeyNumber: id.KeyNumber(own.Key), Declared: own}
 		for _, part := range own.Parts {
 			read := Part{Name: column.Name, Steps: part.Steps, IsComputed: !part.IsWholeColumn()}
 			if own.IsComposite() {

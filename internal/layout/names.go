@@ -19,6 +19,8 @@ const (
 	StateTable = "idunify_state"
 	// CommitTable is the state of a run that is committed, while its tables move into place.
 	CommitTable = "idunify_tmp_commit"
+	// ForgottenTable is the record of erased people.
+	ForgottenTable = "idunify_forgotten"
 	// LockPrefix is followed by a number.
 	LockPrefix = "idunify_lock_"
 	// Comment is on every table that idunify may replace.
@@ -80,9 +82,10 @@ func runOf(pattern *regexp.Regexp, table string) string {
 // MentionsOwnTable reports whether SQL names one of a run's tables.
 func MentionsOwnTable(sql string) bool { return ownTable.MatchString(sql) }
 
-// IsInternal reports whether a table is the state, a commit, a lock, or one of a run's own.
+// IsInternal reports whether a table is the state, a commit, a lock, the record of erased people, or one of a run's own.
 func IsInternal(table string) bool {
-	return table == StateTable || table == CommitTable || strings.HasPrefix(table, LockPrefix) || ScratchRun(table) != "" || DataRun(table) != ""
+	return table == StateTable || table == CommitTable || table == ForgottenTable ||
+		strings.HasPrefix(table, LockPrefix) || ScratchRun(table) != "" || DataRun(table) != ""
 }
 
 // Schema is a schema. Without a catalog it is in the session's.

@@ -15,9 +15,9 @@ import (
 
 // Step is an entry of `normalize`.
 type Step struct {
-	Name string
+	Name string `json:"name"`
 	// Number is how many code points First keeps, or the calling code of Phone's home country.
-	Number int
+	Number int `json:"number,omitempty"`
 }
 
 // The steps that take a number.

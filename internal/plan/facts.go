@@ -18,10 +18,11 @@ const (
 	SourcesChanged FactKind = iota
 	// HasNewRows says that Table has rows above its previous mark.
 	HasNewRows
-	// HasLateRows says that some of Table's days have gained rows at or below that mark.
-	HasLateRows
-	// HasLostRows says that some of them have lost rows.
-	HasLostRows
+	// RereadsDays says that some of Table's days have gained or lost rows at or below that mark.
+	RereadsDays
+	// ReachesBlocked says that a changed row holds a value that is blocked for ID, and FreesBlocked that one is blocked no more.
+	ReachesBlocked
+	FreesBlocked
 	// IDsMoved says that earlier rows of Table may hold values of ID that have changed.
 	IDsMoved
 	// WasPublished says that an earlier run's tables of ID exist.
@@ -36,7 +37,11 @@ const (
 type Facts map[Fact]bool
 
 // Condition holds if one of Any is true, or Any is empty, and none of None is true. The zero Condition always holds.
-type Condition struct{ Any, None []Fact }
+type Condition struct {
+	Any, None []Fact
+	// Never is for a table that is built only if another step reads it.
+	Never bool
+}
 
 // If is the condition that one of the facts is true.
 func If(facts ...Fact) Condition { return Condition{Any: facts} }
@@ -54,7 +59,7 @@ func (c Condition) MayHold(facts Facts) bool {
 		return value || !settled
 	}
 	isTrue := func(fact Fact) bool { return facts[fact] }
-	return (len(c.Any) == 0 || slices.ContainsFunc(c.Any, mayBeTrue)) && !slices.ContainsFunc(c.None, isTrue)
+	return !c.Never && (len(c.Any) == 0 || slices.ContainsFunc(c.Any, mayBeTrue)) && !slices.ContainsFunc(c.None, isTrue)
 }
 
 // Action is what a run does with a step.

@@ -41,13 +41,16 @@ type Measures struct {
 	// HasMarks says that Days and Marks are set.
 	HasMarks bool
 	// Days counts each table's rows by UTC day, and Marks is a query for each table's new mark.
-	Days       Table
-	Marks      SQL
-	Histograms []Histogram
+	Days  Table
+	Marks SQL
+	// Histograms count each id's groups by size, and Ties list those that every incremental run finds again.
+	Histograms, Ties []OfID
+	// Forgotten counts the record of erased people, if there is one.
+	Forgotten SQL
 }
 
-// Histogram is the table that counts an id's groups by size.
-type Histogram struct {
+// OfID is a table about one id.
+type OfID struct {
 	ID    string
 	Table Table
 }
@@ -79,7 +82,7 @@ type Step struct {
 	Task string
 	// Purpose is one sentence, which becomes the statement's comment.
 	Purpose string
-	// SQL is a SELECT. For a Patch it is the whole statement, and for a Loop the query that counts what is unsettled.
+	// SQL is a SELECT. For a Patch without a Swap it is the whole statement, and for a Loop the query that counts what is unsettled.
 	SQL SQL
 	// Table is what the step writes. For a Loop it is the last pass's table.
 	Table  Table
@@ -92,6 +95,23 @@ type Step struct {
 
 	Asks    *Asks    // of a Question
 	Repeats *Repeats // of a Loop
+	Swap    *Swap    // of a Patch, whose SQL then selects all the rows that the output will have
+}
+
+// Swap puts the rows of Fresh into an output, in place of those whose keys are in Stale.
+type Swap struct {
+	Stale, Fresh Table
+	Keys         []SwapKey
+	// Columns are the output's.
+	Columns []string
+}
+
+// SwapKey is a column of an output, and the column that matches it in a table of stale rows.
+type SwapKey struct {
+	Published string `json:"published"`
+	Stale     string `json:"stale"`
+	// AsText says that the stale column holds the other's text, and the empty text for NULL.
+	AsText bool `json:"as_text,omitempty"`
 }
 
 // EmptyOutput is an output without rows.
@@ -106,6 +126,8 @@ type Output struct {
 	Columns []HistoryColumn
 	// OncePerClock says that a history's rows replace those of an interrupted run with the same clock.
 	OncePerClock bool
+	// StaysTable says that it is a table even where outputs are views.
+	StaysTable bool
 }
 
 // TimeColumn ends every history, and is not among its Columns.
@@ -138,18 +160,24 @@ type Topic int
 
 // The topics.
 const (
-	// Marks gives table_id, mark, has_new_rows, has_late_rows and has_lost_rows.
+	// Marks gives table_id, mark, has_new_rows, rereads_days, and the least and greatest mark of those days.
 	Marks Topic = iota
 	// Review gives rows of (fact, number, amount) on the groups and the changes of an id.
 	Review
 	// Survey gives rows of a table's id, and either 0 with its least and greatest time, or a key part's number with 0 and its unusable rows.
 	Survey
+	// Counts gives rows of a table's id, an id's name or the empty text, the table's rows, and those without that id.
+	Counts
+	// YesOrNo gives one boolean, which settles one fact.
+	YesOrNo
+	// Erased gives rows of (previous_id, new_id, kind) for the ids that an erasure takes out, with the kind "erased", and for those that it changes.
+	Erased
 )
 
 // Asks is what a Question needs besides its SQL.
 type Asks struct {
 	Topic Topic
-	ID    string // of a Review
+	ID    string // of a Review or of Erased
 	// Settles are the facts that are known once it is answered.
 	Settles []Fact
 	// FollowUps are asked only if the answer calls for them.
@@ -161,8 +189,10 @@ type FollowUp int
 
 // The follow-ups.
 const (
-	// LateDays gives the table_id and utc_day of each day that has late rows.
-	LateDays FollowUp = iota
+	// RereadDays gives the table_id and utc_day of each day that has gained or lost rows at or below the previous mark.
+	RereadDays FollowUp = iota
+	// LargestFound is like LargestGroups, among the groups that this run found.
+	LargestFound
 	// LargestGroups gives the id, the leader's key number and text, and the size of the largest groups.
 	LargestGroups
 	// Hub gives the key number, text and links of the value with most links in the group that the GroupLeader parameter leads.
@@ -209,7 +239,7 @@ func (s Step) Publishes() bool { return s.Kind == Replace || s.Kind == Append ||
 func (s Step) Reads() []Table {
 	tables := s.SQL.Tables()
 	if s.Asks != nil {
-		for followUp := LateDays; followUp <= MostChanged; followUp++ {
+		for followUp := RereadDays; followUp <= MostChanged; followUp++ {
 			tables = append(tables, s.Asks.FollowUps[followUp].Tables()...)
 		}
 	}
@@ -229,12 +259,12 @@ func (s Step) Reads() []Table {
 
 // Reads returns the tables that must last until the state is recorded.
 func (m Measures) Reads() []Table {
-	var tables []Table
+	tables := m.Forgotten.Tables()
 	if m.HasMarks {
 		tables = append(tables, m.Days)
 	}
-	for _, histogram := range m.Histograms {
-		tables = append(tables, histogram.Table)
+	for _, measure := range slices.Concat(m.Histograms, m.Ties) {
+		tables = append(tables, measure.Table)
 	}
 	return tables
 }

@@ -73,6 +73,9 @@ const (
 	PreviousMark ParameterKind = "previous_mark"
 	// DaysToReread is what stands inside IN (...): the UTC days of a table that are read again.
 	DaysToReread ParameterKind = "days_to_reread"
+	// RereadFrom and RereadTo are the least and the greatest mark of those days' rows as text, or NULL if they have none.
+	RereadFrom ParameterKind = "reread_from"
+	RereadTo   ParameterKind = "reread_to"
 	// Rebuild is a boolean: whether all rows of a master table are built, and not only those of the touched groups.
 	Rebuild ParameterKind = "rebuild"
 	// GroupLeader is the key value that leads the group that a follow-up asks about.

@@ -9,17 +9,19 @@ import (
 
 	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/forgotten"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/source"
+	"github.com/idunify/idunify/internal/sqltype"
 	"github.com/idunify/idunify/internal/stage"
 )
 
 // DefaultBuckets stays below the 100 open writers of a small Trino node.
 const DefaultBuckets = 64
 
-// Input is everything that a plan depends on. It holds nothing of the rows, or of earlier runs.
+// Input is everything that a plan depends on. It holds nothing of the rows.
 type Input struct {
 	Config *config.Unification
 	Target dialect.Target
@@ -29,6 +31,9 @@ type Input struct {
 	Incremental bool
 	// ReadsCopies makes the plan read the tables that a script left behind the views, in place of the outputs.
 	ReadsCopies bool
+	// Forgotten is the record of erased people, and Erasure what this run adds to it, or nil.
+	Forgotten forgotten.Record
+	Erasure   *forgotten.Erasure
 	Options
 }
 
@@ -60,21 +65,27 @@ type planner struct {
 	Input
 	builder *stage.Builder
 	ids     map[*config.ID]stage.IDs
-	fresh   map[*config.Table]stage.Rows
+	deltas  map[*config.Table]stage.Delta
 }
 
 // New plans a run.
 func New(input Input) *plan.Plan {
 	if input.Publish == publish.Views {
-		input.Target.Can.PatchInPlace = false
+		input.Target.Can.PatchInPlace, input.Target.Can.PatchByMerge = false, false
 	}
-	p := &planner{Input: input, ids: map[*config.ID]stage.IDs{}, fresh: map[*config.Table]stage.Rows{}}
+	if input.Erasure != nil {
+		input.Forgotten = input.Forgotten.With(input.Erasure)
+	}
+	p := &planner{Input: input, ids: map[*config.ID]stage.IDs{}, deltas: map[*config.Table]stage.Delta{}}
 	p.builder = stage.NewBuilder(stage.Settings{
 		Config: input.Config, Target: input.Target, Schema: input.Schema, Sources: input.Sources,
 		ReadsCopies: input.ReadsCopies, Incremental: input.Incremental, AppendOnly: input.AppendOnly, Classic: input.Classic, KeepDebugTables: input.KeepDebugTables,
+		Forgotten: input.Forgotten, Erasure: input.Erasure,
 	})
 	stage.LongLists(p.builder)
+	stage.RecordOfForgotten(p.builder)
 	stage.Marks(p.builder)
+	stage.Sources(p.builder, p.isBuiltOn())
 	for _, id := range config.ParentsFirst(p.Config.IDs...) {
 		p.ids[id] = p.unify(id)
 	}
@@ -88,8 +99,15 @@ func New(input Input) *plan.Plan {
 			stage.Master(p.builder, master, inputs)
 		}
 	}
+	if p.Skip.Enrichments {
+		inputs.Enriched = nil
+	}
+	stage.CountRows(p.builder, inputs.Enriched)
 	return &p.builder.Plan
 }
+
+// isBuiltOn reports whether an incremental run may follow this one.
+func (p *planner) isBuiltOn() bool { return NeverIncremental(p.Config, nil) == "" }
 
 // unify takes an id from its links to its values.
 func (p *planner) unify(id *config.ID) stage.IDs {
@@ -106,10 +124,23 @@ func (p *planner) unify(id *config.ID) stage.IDs {
 		groups.Pinned = stage.ApplyPins(b, groups, p.Loops[id.Name])
 	}
 	ids := stage.AssignIDs(b, stage.ElectLeaders(b, groups))
+	var deltas []stage.Delta
+	if ids.Extent == stage.TouchedGroups && !p.AppendOnly {
+		deltas = p.deltasOf(id.Tables)
+	}
 	if id.Lends() {
-		ids.Blocked = stage.Lend(b, ids)
+		ids.Blocked = stage.Lend(b, ids, deltas)
 	}
 	ids.Changes = stage.Changes(b, ids)
+	if deltas != nil {
+		ids.Moved = stage.Moved(b, ids, deltas)
+	}
+	if id.HasTies() && p.isBuiltOn() {
+		stage.Ties(b, groups, ids)
+	}
+	if p.Erasure != nil {
+		stage.Scrub(b, ids)
+	}
 	stage.Review(b, groups, ids, stage.ResultStats(b, ids))
 	if ids.Extent == stage.AllGroups {
 		stage.Legends(b, id)
@@ -118,34 +149,39 @@ func (p *planner) unify(id *config.ID) stage.IDs {
 }
 
 func (p *planner) links(id *config.ID) stage.Links {
-	newRowsCanSplitGroups := id.DoNotMerge || id.Blocks() || len(id.Parents) > 0 || id.Pins != nil
-	if !p.Incremental || newRowsCanSplitGroups || id.Stable {
-		return stage.AllLinks(p.builder, id, p.idsOf(id.Parents))
+	b, parents := p.builder, p.idsOf(id.Parents)
+	isPlain := !id.HasTies() && !id.Blocks() && !id.Stable && parents == nil
+	switch {
+	case !p.Incremental, p.KeepDebugTables:
+	case p.AppendOnly && isPlain:
+		return stage.FreshLinks(b, id, p.deltasOf(id.Tables))
+	case p.AppendOnly: // enriched rows may have stale ids, so a group's rows can't be found
+	case slices.ContainsFunc(parents, func(parent stage.IDs) bool { return parent.Extent != stage.TouchedGroups }):
+	case !slices.ContainsFunc(id.Tables, func(table *config.Table) bool { return !stage.CanTellChanges(b, table) }):
+		return stage.TouchedLinks(b, id, p.deltasOf(id.Tables), parents)
 	}
-	var fresh []stage.Rows
-	for _, table := range id.Tables {
-		fresh = append(fresh, p.freshRows(table))
-	}
-	return stage.FreshLinks(p.builder, id, fresh)
+	return stage.AllLinks(b, id, parents)
 }
 
 func (p *planner) enrich(table *config.Table) stage.Enriched {
 	switch ids := p.idsOf(table.IDs); {
 	case p.Skip.Enrichments:
 		return stage.PublishedEnriched(p.builder, table)
-	case p.Incremental && stage.CanExtend(p.builder, table, ids):
-		return stage.Extend(p.builder, p.freshRows(table), ids)
-	default:
+	case !p.Incremental || !stage.CanExtend(p.builder, table, ids):
 		return stage.EnrichAll(p.builder, table, ids)
+	case p.AppendOnly:
+		return stage.Append(p.builder, p.deltaOf(table), ids)
+	default:
+		return stage.Extend(p.builder, p.deltaOf(table), ids)
 	}
 }
 
 func (p *planner) survey() {
 	var read []stage.Rows
 	for _, table := range p.Config.Tables {
-		switch fresh, isRead := p.fresh[table]; {
+		switch delta, isRead := p.deltas[table]; {
 		case isRead:
-			read = append(read, fresh)
+			read = append(read, delta.Fresh)
 		case !p.Incremental || stage.HasPaths(table):
 			read = append(read, stage.AllRows(p.builder, table))
 		}
@@ -153,12 +189,20 @@ func (p *planner) survey() {
 	stage.Survey(p.builder, read)
 }
 
-// freshRows plans a table's fresh rows when they are first needed.
-func (p *planner) freshRows(table *config.Table) stage.Rows {
-	if _, planned := p.fresh[table]; !planned {
-		p.fresh[table] = stage.FreshRows(p.builder, table)
+// deltaOf plans a table's delta when it is first needed.
+func (p *planner) deltaOf(table *config.Table) stage.Delta {
+	if _, planned := p.deltas[table]; !planned {
+		p.deltas[table] = stage.FindDelta(p.builder, table)
 	}
-	return p.fresh[table]
+	return p.deltas[table]
+}
+
+func (p *planner) deltasOf(tables []*config.Table) []stage.Delta {
+	deltas := []stage.Delta{}
+	for _, table := range tables {
+		deltas = append(deltas, p.deltaOf(table))
+	}
+	return deltas
 }
 
 func (p *planner) idsOf(ids []*config.ID) []stage.IDs {
@@ -169,11 +213,18 @@ func (p *planner) idsOf(ids []*config.ID) []stage.IDs {
 	return planned
 }
 
-// NeverIncremental says why every run of the config is full, or returns "".
-func NeverIncremental(u *config.Unification) string {
+// NeverIncremental says why every run of the config is full, or returns "". The sources may be unknown.
+func NeverIncremental(u *config.Unification, sources source.Tables) string {
 	for _, table := range u.Tables {
-		if len(table.IncrementalColumns) > 0 && !table.Marked() {
-			return fmt.Sprintf("the incremental_columns of table %s are not its time column alone", table.Alias)
+		if len(table.IncrementalColumns) > 1 {
+			return fmt.Sprintf("table %s has several incremental_columns", table.Alias)
+		}
+		if !table.Marked() {
+			continue
+		}
+		column, _ := sources.Of(table).Column(table.IncrementalColumns[0].Name)
+		if !column.Type.IsTime() && !slices.Contains([]sqltype.Kind{sqltype.Integer, sqltype.Text, sqltype.Unknown}, column.Type.Kind()) {
+			return fmt.Sprintf("the incremental column of table %s is %s, and no integer, date or timestamp", table.Alias, column.Type.Lower())
 		}
 	}
 	if !slices.ContainsFunc(u.Tables, (*config.Table).Marked) {

@@ -25,6 +25,8 @@ const (
 	Replace Kind = "replace"
 	Append  Kind = "append"
 	Drop    Kind = "drop"
+	// Swap merges the staged rows into the output, in place of its stale ones.
+	Swap Kind = "swap"
 	// View makes the output a view of the staged table, which stays.
 	View Kind = "view"
 	// ViewOfCopy is a script's View. A script's tables have the same names each night, so it can't keep the staged one.
@@ -37,10 +39,13 @@ type Move struct {
 	Name, Staged string
 	BucketColumn string // "" for no buckets
 	Buckets      int
-	// Columns name those that an Append fills. Without them, the two tables have the same columns.
+	// Columns name those that an Append or a Swap fills. An Append without them has the output's columns.
 	Columns []string
+	Stale   *Stale // of a Swap
 	// Present is the form that the output has before the move. Auto stands for the move's own form, or none.
 	Present Form
+	// IsFirst says that the output is known not to exist.
+	IsFirst bool
 }
 
 // Backing names the table that the output is a view of once the move is made, or is "".
@@ -73,8 +78,12 @@ func (p Publisher) Statements(move Move) []string {
 		return []string{p.dropOutput(move)}
 	case move.Kind == Append:
 		return p.byAppending(move)
+	case move.Kind == Swap:
+		return p.byMerging(move)
 	case move.Backing() != "":
 		return p.byView(move)
+	case move.IsFirst && p.Can.RenameTable:
+		return p.byRenaming(move)
 	case p.Can.ReplaceTable && move.Name != layout.StateTable && move.Present != Views:
 		return p.byReplacing(move)
 	case p.Can.RenameTable:

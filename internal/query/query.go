@@ -18,6 +18,9 @@ type Relation string
 // Of is the relation of a table that the run builds.
 func Of(table plan.Table) Relation { return Relation(table.String()) }
 
+// Table is the reverse of Of.
+func (r Relation) Table() plan.Table { return plan.SQL(r).Tables()[0] }
+
 // Scope renders templates, and remembers the subqueries that they may refer to.
 type Scope struct {
 	templates.Set

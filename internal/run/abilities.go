@@ -1,9 +1,11 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/publish"
@@ -75,14 +77,27 @@ func (r *runner) settleForm() {
 	}
 }
 
-// canAppend reports whether rows can be added to a published table.
-func (r *runner) canAppend(ctx context.Context) (bool, error) {
+// keepForm has the outputs stay views if they are, for a command that takes no --publish.
+func (r *runner) keepForm() {
+	r.Publish = cmp.Or(r.Publish, r.tables.FormOf(r.config.IDs[0].Output(config.Lookup)))
+}
+
+// kindOfReplacing is the move that puts a table in an output's place.
+func (r *runner) kindOfReplacing() publish.Kind {
+	if r.form == publish.Views {
+		return publish.View
+	}
+	return publish.Replace
+}
+
+// canChangeRows reports whether a published table takes the change that a probe tries.
+func (r *runner) canChangeRows(ctx context.Context, try func(*store.Probe, context.Context) (refusal, err error)) (bool, error) {
 	if r.form == publish.Views || r.engine.Embedded {
 		return r.form != publish.Views, nil
 	}
 	var refusal error
 	err := r.withProbe(ctx, func(probe *store.Probe) (err error) {
-		refusal, err = probe.TryAppend(ctx)
+		refusal, err = try(probe, ctx)
 		return err
 	})
 	return refusal == nil, err

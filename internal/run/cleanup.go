@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -34,6 +35,7 @@ func (r *runner) cleanUp(ctx context.Context, failed bool) {
 	})
 	if err != nil {
 		r.warn("scratch tables were left for the next run to drop: %v", err)
+		r.leftBehind = fmt.Errorf("tables that hold the people could not be dropped; run forget again: %w", err)
 	}
 	if err := r.retry(ctx, store.CleanUpTask, func() error { return r.lock.Release(ctx) }); err != nil {
 		r.warn("the lock was not released; the next run takes it over, or use `idunify unlock`: %v", err)
@@ -54,7 +56,7 @@ func (r *runner) isDoneWith(table string) bool {
 		return slices.Contains(slices.Collect(maps.Values(backing)), table)
 	}
 	// The tables that were behind the views until now stay for the queries in flight. Without a state, any may have been.
-	return !isIn(r.backing) && (run == r.id || r.previous.IsWhole() && !isIn(r.previous.Backing))
+	return !isIn(r.backing) && !isIn(r.kept) && (run == r.id || r.erasure != nil || r.previous.IsWhole() && !isIn(r.previous.Backing))
 }
 
 // isOfDeadRun reports whether a table is the leftover of a run that will never be published.
@@ -62,7 +64,7 @@ func (r *runner) isOfDeadRun(table string) bool {
 	run := layout.ScratchRun(table)
 	if data := layout.DataRun(table); data != "" && data != layout.ScriptRunID && r.previous.IsWhole() {
 		wasPublished := slices.ContainsFunc(r.previous.Runs, func(past state.PastRun) bool { return past.RunID == data })
-		if !wasPublished && !slices.Contains(slices.Collect(maps.Values(r.previous.Backing)), table) {
+		if !wasPublished && !slices.Contains(slices.Concat(slices.Collect(maps.Values(r.previous.Backing)), slices.Collect(maps.Values(r.previous.Kept))), table) {
 			run = data
 		}
 	}

@@ -22,17 +22,24 @@ func (w *walk) bindPreviousMarks() {
 	}
 }
 
+func (w *walk) bindMark(parameter plan.Parameter, mark sql.NullString) {
+	w.parameters[parameter] = null
+	if mark.Valid {
+		w.parameters[parameter] = w.engine.Target.Literal(mark.String)
+	}
+}
+
 // tableReading is a row of the answer on the marks. A table without rows has none.
 type tableReading struct {
-	table                                int
-	mark                                 sql.NullString
-	hasNewRows, hasLateRows, hasLostRows bool
+	table                      int
+	mark, rereadFrom, rereadTo sql.NullString
+	hasNewRows, rereadsDays    bool
 }
 
 // readMarks binds each table's new mark and the days to read again, and settles how its rows have changed.
 func (w *walk) readMarks(ctx context.Context, task string, binder bind.Binder, question plan.Step) error {
 	rows, err := ask(ctx, w.runner, task, binder.Statement(question), func(r *tableReading) []any {
-		return []any{&r.table, &r.mark, &r.hasNewRows, &r.hasLateRows, &r.hasLostRows}
+		return []any{&r.table, &r.mark, &r.hasNewRows, &r.rereadsDays, &r.rereadFrom, &r.rereadTo}
 	})
 	if err != nil {
 		return err
@@ -41,9 +48,9 @@ func (w *walk) readMarks(ctx context.Context, task string, binder bind.Binder, q
 	for _, row := range rows {
 		readings[row.table] = row
 	}
-	lateDays := map[int][]string{}
-	if slices.ContainsFunc(rows, func(r tableReading) bool { return r.hasLateRows }) {
-		lateDays, err = w.lateDays(ctx, task, question.Asks.FollowUps[plan.LateDays].Bind(binder))
+	days := map[int][]string{}
+	if slices.ContainsFunc(rows, func(r tableReading) bool { return r.rereadsDays }) {
+		days, err = w.daysToReread(ctx, task, question.Asks.FollowUps[plan.RereadDays].Bind(binder))
 		if err != nil {
 			return err
 		}
@@ -51,25 +58,26 @@ func (w *walk) readMarks(ctx context.Context, task string, binder bind.Binder, q
 	facts := plan.Facts{}
 	changed := slices.ContainsFunc(w.config.Tables, func(table *config.Table) bool { return !table.Marked() })
 	for _, table := range w.plan.Marked {
-		reading, mark := readings[table.Number], null
-		if reading.mark.Valid {
-			mark = w.engine.Target.Literal(reading.mark.String)
-		}
-		w.parameters[plan.Parameter{Kind: plan.Mark, Of: table.Alias}] = mark
-		w.parameters[plan.Parameter{Kind: plan.DaysToReread, Of: table.Alias}] = cmp.Or(strings.Join(lateDays[table.Number], ", "), null)
+		reading := readings[table.Number]
+		w.bindMark(plan.Parameter{Kind: plan.Mark, Of: table.Alias}, reading.mark)
+		w.bindMark(plan.Parameter{Kind: plan.RereadFrom, Of: table.Alias}, reading.rereadFrom)
+		w.bindMark(plan.Parameter{Kind: plan.RereadTo, Of: table.Alias}, reading.rereadTo)
+		w.parameters[plan.Parameter{Kind: plan.DaysToReread, Of: table.Alias}] = cmp.Or(strings.Join(days[table.Number], ", "), null)
 		facts[plan.Fact{Kind: plan.HasNewRows, Table: table.Alias}] = reading.hasNewRows
-		facts[plan.Fact{Kind: plan.HasLateRows, Table: table.Alias}] = reading.hasLateRows
-		facts[plan.Fact{Kind: plan.HasLostRows, Table: table.Alias}] = reading.hasLostRows
-		changed = changed || reading.hasNewRows || reading.hasLateRows
+		facts[plan.Fact{Kind: plan.RereadsDays, Table: table.Alias}] = reading.rereadsDays
+		changed = changed || reading.hasNewRows || reading.rereadsDays
 	}
 	for _, table := range w.config.Tables {
-		if reading := readings[table.Number]; table.Marked() && reading.mark.Valid {
-			w.warnIfFarAhead(table, reading.mark.String)
+		switch mark := readings[table.Number].mark; {
+		case table.MarkedByTime() && mark.Valid:
+			w.warnIfFarAhead(table, mark.String, w.ticksPerSecond(table))
+		case table.Marked() && mark.Valid:
+			w.warnIfFarAhead(table, mark.String, table.TicksPerSecond)
 		}
 	}
 	facts[plan.Fact{Kind: plan.SourcesChanged}] = changed
 	for _, step := range w.plan.Steps {
-		if !changed && step.Kind == plan.Question && len(step.When.Any) > 0 {
+		if !changed && step.Kind == plan.Question && slices.Contains(step.When.Any, plan.Fact{Kind: plan.SourcesChanged}) {
 			for _, moved := range step.Asks.Settles {
 				facts[moved] = false
 			}
@@ -79,14 +87,14 @@ func (w *walk) readMarks(ctx context.Context, task string, binder bind.Binder, q
 	return nil
 }
 
-// lateDays returns the days of each table, as literals.
-func (w *walk) lateDays(ctx context.Context, task, query string) (map[int][]string, error) {
-	type lateDay struct {
+// daysToReread returns the days of each table, as literals.
+func (w *walk) daysToReread(ctx context.Context, task, query string) (map[int][]string, error) {
+	type tableDay struct {
 		table int
 		day   int64
 	}
-	rows, err := ask(ctx, w.runner, task, query, func(d *lateDay) []any { return []any{&d.table, &d.day} })
-	slices.SortFunc(rows, func(a, b lateDay) int { return cmp.Compare(a.day, b.day) })
+	rows, err := ask(ctx, w.runner, task, query, func(d *tableDay) []any { return []any{&d.table, &d.day} })
+	slices.SortFunc(rows, func(a, b tableDay) int { return cmp.Compare(a.day, b.day) })
 	days := map[int][]string{}
 	for _, row := range rows {
 		days[row.table] = append(days[row.table], strconv.FormatInt(row.day, 10))

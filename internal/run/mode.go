@@ -110,13 +110,15 @@ func (r *runner) reasonToRunInFull() string {
 	const day = 24 * time.Hour
 	baseline := r.previous.Baseline
 	age := int(r.Now.Truncate(day).Sub(baseline.LastFullRun.Truncate(day)) / day)
-	switch never := planner.NeverIncremental(r.config); {
+	switch never := planner.NeverIncremental(r.config, r.sources.Tables); {
 	case r.FullRefresh:
 		return "a full refresh was asked for"
 	case !r.hasSameIDs():
 		return "the config changed"
 	case never != "":
 		return never
+	case r.previous.Format == 1 && slices.ContainsFunc(r.config.IDs, (*config.ID).HasTies):
+		return "an earlier release wrote the state, and did not record which groups share values"
 	case baseline.Quality == state.Partial:
 		return "the last run skipped an id or the enrichments"
 	case baseline.Quality == state.AppendOnly && !r.AppendOnly:

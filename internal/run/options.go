@@ -24,10 +24,12 @@ type Options struct {
 	LockTimeout     time.Duration
 	// Prune drops the outputs that the config no longer makes.
 	Prune bool
+	// KeepPrevious keeps what the run replaces, so that Rollback can put it back.
+	KeepPrevious bool
 
-	DryRun       bool
-	MaxGroupSize int64    // 0 for no limit
-	MaxChanged   *float64 // percent
+	DryRun                    bool
+	MaxGroupSize              int64    // 0 for no limit
+	MaxChanged, MaxSourceDrop *float64 // percent
 	// Expect and ExpectIncremental are the approved scripts. If either is set, the run's must be one of them.
 	Expect, ExpectIncremental *sqlfiles.Folder
 

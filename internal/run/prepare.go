@@ -18,13 +18,19 @@ type deadRuns struct {
 	hadCommit bool
 }
 
-// prepare clears up after dead runs, reads what the last good one left, and chooses between a full and an incremental run.
-func (r *runner) prepare(ctx context.Context) (chosen mode, err error) {
+// takeOver names the runs whose lock this one took.
+func (r *runner) takeOver() deadRuns {
 	var dead deadRuns
 	for _, holder := range r.lock.Previous {
 		dead.ids = append(dead.ids, holder.RunID)
 		r.warn("took over the lock of a dead run: %s", diag.Printable(holder.String()))
 	}
+	return dead
+}
+
+// prepare clears up after dead runs, reads what the last good one left, and chooses between a full and an incremental run.
+func (r *runner) prepare(ctx context.Context) (chosen mode, err error) {
+	dead := r.takeOver()
 	// A dead run's query may have committed since the schema was listed.
 	isListingStale := len(dead.ids) > 0
 	err = r.timed(plan.PrepareTask, func() (string, error) {
@@ -49,6 +55,9 @@ func (r *runner) prepare(ctx context.Context) (chosen mode, err error) {
 		r.isRedo = (dead.hadCommit || slices.Contains(dead.ids, last.RunID)) && last.Time.Unix() == r.Now.Unix()
 	}
 	if err := r.checkIssuedIDs(ctx); err != nil {
+		return mode{}, err
+	}
+	if err := r.checkForgotten(); err != nil {
 		return mode{}, err
 	}
 	r.warnOfOrphans()

@@ -6,7 +6,6 @@ import (
 
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/layout"
-	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/store"
 )
@@ -30,8 +29,8 @@ func (w *walk) publish(ctx context.Context) error {
 
 func (w *walk) patches() []string {
 	var statements []string
-	for i, step := range w.plan.Steps {
-		if step.Kind == plan.Patch && w.actions[i] == plan.Run {
+	for _, step := range w.duePatches() {
+		if step.Swap == nil {
 			statements = append(statements, w.binder.Statement(step))
 		}
 	}

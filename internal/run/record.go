@@ -14,6 +14,7 @@ import (
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/internal/sqltype"
 	"github.com/idunify/idunify/internal/state"
+	"github.com/idunify/idunify/internal/store"
 )
 
 // stagedTable is a table that is built, with the move that publishes it.
@@ -34,6 +35,9 @@ func (w *walk) recordState(ctx context.Context) ([]publish.Move, error) {
 		return nil, err
 	}
 	if err := w.readyAppends(ctx); err != nil {
+		return nil, err
+	}
+	if err := w.readySwaps(ctx); err != nil {
 		return nil, err
 	}
 	var moves []publish.Move
@@ -61,7 +65,15 @@ func (w *walk) recordState(ctx context.Context) ([]publish.Move, error) {
 		w.backing = w.previous.Backing
 	}
 	w.backing = state.BackingAfter(w.backing, moves)
-	record.Moves, record.Backing, record.Run.Seconds = moves, w.backing, seconds(time.Since(w.started))
+	var err error
+	w.kept, err = w.keepPrevious(ctx, moves)
+	if err != nil {
+		return nil, err
+	}
+	record.Moves, record.Backing, record.Kept, record.Run.Seconds = moves, w.backing, w.kept, seconds(time.Since(w.started))
+	if w.erasure != nil {
+		record.Run.Mode = state.ForgetMode
+	}
 	var steps []dueStep
 	for _, step := range record.Steps(query.NewScope(w.engine.SQL), w.binder.Publisher, w.plan) {
 		steps = append(steps, dueStep{Step: step})
@@ -120,7 +132,7 @@ func (w *walk) extendHistory(ctx context.Context, rows stagedTable, publishedCol
 		w.stage(rows)
 		return nil
 	}
-	return w.stageWhole(ctx, rows.output.Name, w.binder.WholeHistory(history))
+	return w.stageWhole(ctx, plan.Output{Name: rows.output.Name}, plan.SQL(w.binder.WholeHistory(history)))
 }
 
 // readyAppends has each append stand as a copy of its table with the rows added, where rows can't be inserted.
@@ -129,7 +141,7 @@ func (w *walk) readyAppends(ctx context.Context) error {
 	if !slices.ContainsFunc(w.staged, isAppend) {
 		return nil
 	}
-	canAppend, err := w.canAppend(ctx)
+	canAppend, err := w.canChangeRows(ctx, (*store.Probe).TryAppend)
 	if err != nil || canAppend {
 		return asTaskError(state.Task, err)
 	}
@@ -139,19 +151,19 @@ func (w *walk) readyAppends(ctx context.Context) error {
 		if !isAppend(table) {
 			continue
 		}
-		if err := w.stageWhole(ctx, table.output.Name, w.binder.WithRowsAdded(table.move)); err != nil {
+		if err := w.stageWhole(ctx, table.output, plan.SQL(w.binder.WithRowsAdded(table.move))); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// stageWhole builds the table that replaces an output to which this run only adds rows.
-func (w *walk) stageWhole(ctx context.Context, output, sql string) error {
-	task := "publish." + output
+// stageWhole builds the table that replaces an output of which this run changes only some rows.
+func (w *walk) stageWhole(ctx context.Context, output plan.Output, sql plan.SQL) error {
+	task := "publish." + output.Name
 	step := plan.Step{
-		Kind: plan.Replace, Purpose: "The earlier rows of " + output + ", and this run's.", SQL: plan.SQL(sql),
-		Table: plan.Table{Label: "whole_" + output, Staged: true}, Output: plan.Output{Name: output},
+		Kind: plan.Replace, Purpose: "The earlier rows of " + output.Name + ", and this run's.", SQL: sql,
+		Table: plan.Table{Label: "whole_" + output.Name, Staged: true}, Output: output,
 	}
 	return asTaskError(task, w.build(ctx, task, w.binder, dueStep{step, true}, nil))
 }

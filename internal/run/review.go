@@ -112,9 +112,10 @@ func (r reviewer) checkGroupSizes(ctx context.Context, found findings, largest i
 	if !tooLarge && !group.Suspicious(found.groupsOfSize) {
 		return nil
 	}
-	groups, err := ask(ctx, r.runner, r.task, r.followUps[plan.LargestGroups].Bind(r.binder), func(v *countedValue) []any {
-		return []any{&v.groupID, &v.key, &v.text, &v.count}
-	})
+	groups, err := r.largestGroups(ctx, plan.LargestFound)
+	if err == nil && (tooLarge || groups == nil || groups[0].count < largest) {
+		groups, err = r.largestGroups(ctx, plan.LargestGroups)
+	}
 	if err != nil {
 		return err
 	}
@@ -133,6 +134,14 @@ func (r reviewer) checkGroupSizes(ctx context.Context, found findings, largest i
 		r.warn("%s has a suspiciously large group: %s.%s", r.id.Name, described[0], advice)
 	}
 	return nil
+}
+
+// largestGroups asks a follow-up, if the question has it.
+func (r reviewer) largestGroups(ctx context.Context, followUp plan.FollowUp) ([]countedValue, error) {
+	if r.followUps[followUp] == "" {
+		return nil, nil
+	}
+	return ask(ctx, r.runner, r.task, r.followUps[followUp].Bind(r.binder), func(v *countedValue) []any { return []any{&v.groupID, &v.key, &v.text, &v.count} })
 }
 
 func (r reviewer) warnOfPlaceholders(ctx context.Context, found findings) error {

@@ -13,6 +13,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/discover"
 	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/forgotten"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/planner"
@@ -40,6 +41,16 @@ type runner struct {
 	form                           publish.Form
 	backing                        map[string]string
 	hasSentCommit, isCommitInDoubt bool
+	// kept holds the table in which this run keeps each output for a rollback.
+	kept map[string]string
+
+	// forgotten is the record of erased people before this run. Only Forget sets the fields after it.
+	forgotten forgotten.Record
+	decide    func(context.Context, Site) (*forgotten.Erasure, error)
+	erasure   *forgotten.Erasure
+	changes   []Change
+	// leftBehind says why old tables could not be dropped.
+	leftBehind error
 
 	summaryMutex sync.Mutex
 	summary      *Summary
@@ -69,7 +80,10 @@ func newRunner(e *engine.Engine, u *config.Unification, options Options) *runner
 // Run builds and publishes a config's tables. It returns a summary even if it fails.
 func Run(ctx context.Context, e *engine.Engine, u *config.Unification, options Options) (*Summary, error) {
 	r := newRunner(e, u, options)
-	err := r.run(ctx)
+	return r.summedUp(r.run(ctx))
+}
+
+func (r *runner) summedUp(err error) (*Summary, error) {
 	r.summary.Seconds = seconds(time.Since(r.started))
 	r.summary.Fail(err)
 	return r.summary, err
@@ -79,6 +93,14 @@ func (r *runner) run(ctx context.Context) error {
 	if err := r.lookBeforeWriting(ctx); err != nil {
 		return err
 	}
+	if r.decide != nil {
+		r.keepForm()
+	}
+	return r.underLock(ctx, func(ctx context.Context) error { return r.blameChangedFile(ctx, r.runUnderLock(ctx)) })
+}
+
+// underLock does some work while it holds the lock, and cleans up after it.
+func (r *runner) underLock(ctx context.Context, work func(context.Context) error) error {
 	if err := r.takeLock(ctx); err != nil {
 		return err
 	}
@@ -89,7 +111,7 @@ func (r *runner) run(ctx context.Context) error {
 			stop(err)
 		}
 	})
-	err := r.blameChangedFile(ctx, r.runUnderLock(ctx))
+	err := work(ctx)
 	stop(nil)
 	heartbeat.Wait()
 	r.cleanUp(ctx, err != nil)
@@ -153,6 +175,9 @@ func (r *runner) runUnderLock(ctx context.Context) error {
 		return asTaskError(plan.PrepareTask, err)
 	}
 	mode, err := r.prepare(ctx)
+	if err == nil && r.decide != nil {
+		mode, err = r.decideErasure(ctx, mode)
+	}
 	if err != nil {
 		return err
 	}
@@ -166,6 +191,10 @@ func (r *runner) runUnderLock(ctx context.Context) error {
 	if err := w.publish(ctx); err != nil {
 		return err
 	}
+	if r.erasure != nil {
+		return r.expireAllSnapshots(ctx)
+	}
+	w.compact(ctx)
 	r.expireSnapshots(ctx, !w.plan.Incremental)
 	return nil
 }
@@ -177,5 +206,6 @@ func (r *runner) warnOfHeartbeat(failure error) {
 func (r *runner) plannerInput(incremental bool) planner.Input {
 	return planner.Input{
 		Config: r.config, Target: r.engine.Target, Schema: r.store.Schema, Sources: r.sources.Tables, Incremental: incremental, Options: r.Options.Options,
+		Forgotten: r.forgotten, Erasure: r.erasure,
 	}
 }

@@ -39,6 +39,10 @@ func (r *runner) readState(ctx context.Context) (err error) {
 	if r.previous.IsWhole() {
 		r.previous.Upgrade(r.config)
 	}
+	if err != nil {
+		return err
+	}
+	r.forgotten, err = r.store.ReadForgotten(ctx, r.tables)
 	return err
 }
 
@@ -86,10 +90,14 @@ func (r *runner) otherOutputs() []string {
 	return r.tables.Where(func(name string) bool { return r.isOurs(name) && !slices.Contains(outputs, name) })
 }
 
-// warnOfOrphans names the outputs of earlier configs, which no run keeps up to date.
+// orphans are the outputs of earlier configs, which no run keeps up to date.
+func (r *runner) orphans() []string {
+	return slices.DeleteFunc(r.otherOutputs(), func(name string) bool { return r.idOfSideTable(name) != nil })
+}
+
 func (r *runner) warnOfOrphans() {
-	orphans := slices.DeleteFunc(r.otherOutputs(), func(name string) bool { return r.idOfSideTable(name) != nil })
-	if len(orphans) > 0 && (!r.Prune || r.DryRun) {
+	orphans := r.orphans()
+	if len(orphans) > 0 && r.decide == nil && (!r.Prune || r.DryRun) {
 		r.warn("the config no longer makes these tables, which keep their old rows until `run --prune` drops them: %s",
 			diag.Printable(strings.Join(orphans, ", ")))
 	}

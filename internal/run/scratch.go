@@ -53,16 +53,6 @@ func (s *scratchTables) takeUnneeded(ended []int) []string {
 	return drops
 }
 
-// dropAll frees the names of all the walk's tables. No task may be running.
-func (w *walk) dropAll(ctx context.Context) error {
-	for _, drop := range w.scratch.drops {
-		if err := w.retry(ctx, store.CleanUpTask, func() error { return w.engine.Exec(ctx, w.store.Statement(store.CleanUpTask, drop)) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // drop needs no retries of its own: what it leaves is dropped when the run cleans up.
 func (w *walk) drop(ctx context.Context, drops []string) {
 	for _, drop := range drops {

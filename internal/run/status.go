@@ -16,13 +16,15 @@ type Status struct {
 	Schema string            `json:"schema"`
 	Runs   []state.PastRun   `json:"runs"`
 	Marks  map[string]string `json:"marks"`
-	Lock   *store.Holder     `json:"lock"`
+	// Tables is what the last run counted, by alias.
+	Tables map[string]state.TableResult `json:"tables,omitempty"`
+	Lock   *store.Holder                `json:"lock"`
 	// Unfinished says that the last run is committed, and that the next will finish publishing it.
 	Unfinished bool    `json:"unfinished"`
 	Next       NextRun `json:"next"`
 }
 
-// NextRun is what the next run will be, unless it finds that rows were deleted.
+// NextRun is what the next run will be.
 type NextRun struct {
 	Mode   string `json:"mode"`
 	Reason string `json:"reason"`
@@ -35,6 +37,9 @@ func ReadStatus(ctx context.Context, e *engine.Engine, u *config.Unification, op
 		return nil, err
 	}
 	status := &Status{Schema: r.store.Schema.Name, Runs: r.previous.PastRuns(), Marks: map[string]string{}, Unfinished: r.tables.Has(layout.CommitTable)}
+	if len(status.Runs) > 0 {
+		status.Tables = status.Runs[0].Tables
+	}
 	for _, holder := range r.store.Holders(ctx, r.tables) {
 		status.Lock = &holder
 	}

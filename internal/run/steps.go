@@ -81,6 +81,12 @@ func (w *walk) runSteps(ctx context.Context, task string, binder bind.Binder, st
 			err = w.assert(ctx, task, binder, step.Step)
 		case step.Asks.Topic == plan.Marks:
 			err = w.readMarks(ctx, task, binder, step.Step)
+		case step.Asks.Topic == plan.Counts:
+			err = w.noteCounts(ctx, task, binder, step.Step)
+		case step.Asks.Topic == plan.Erased:
+			err = w.noteErased(ctx, task, binder, step.Step)
+		case step.Asks.Topic == plan.YesOrNo:
+			err = w.askYesOrNo(ctx, task, binder, step.Step)
 		case step.Asks.Topic == plan.Survey:
 			err = w.survey(ctx, task, binder, step.Step)
 		default:
@@ -121,6 +127,14 @@ func (w *walk) build(ctx context.Context, task string, binder bind.Binder, step 
 		w.scratch.add(step.Table, binder.DropTable(step.Table))
 	}
 	return nil
+}
+
+func (w *walk) askYesOrNo(ctx context.Context, task string, binder bind.Binder, question plan.Step) error {
+	answers, err := ask(ctx, w.runner, task, binder.Statement(question), func(answer *bool) []any { return []any{answer} })
+	if err == nil {
+		w.settle(plan.Facts{question.Asks.Settles[0]: answers[0]})
+	}
+	return err
 }
 
 // assert fails with the first few messages that a step gives.

@@ -43,7 +43,7 @@ type Summary struct {
 
 // NewSummary is the summary of a run that has done nothing yet.
 func NewSummary() *Summary {
-	return &Summary{Run: state.Run{IDs: map[string]state.IDResult{}}, Warnings: []string{}, Tasks: []TaskTime{}}
+	return &Summary{Run: state.Run{IDs: map[string]state.IDResult{}, Tables: map[string]state.TableResult{}}, Warnings: []string{}, Tasks: []TaskTime{}}
 }
 
 // Fail records an error, if there is one.

@@ -27,7 +27,7 @@ func (w *walk) survey(ctx context.Context, task string, binder bind.Binder, ques
 	findings, err := ask(ctx, w.runner, task, binder.Statement(question), func(f *finding) []any { return []any{&f.table, &f.part, &f.least, &f.most} })
 	slices.SortFunc(findings, func(a, b finding) int { return (a.table-b.table)<<16 + a.part - b.part })
 	for _, f := range findings {
-		table := w.config.Tables[slices.IndexFunc(w.config.Tables, func(table *config.Table) bool { return table.Number == f.table })]
+		table := w.tableOf(f.table)
 		switch {
 		case f.part == 0 && f.most.Valid:
 			w.warnOfTimes(table, f.least.Int64, f.most.Int64)
@@ -57,8 +57,8 @@ func (r *runner) warnOfTimes(table *config.Table, least, most int64) {
 	case most/ticks < year1990 || least/ticks >= year2100:
 		r.warn("all times of table %s are before 1990 or after 2100, such as %d, which is in the year %d. %s",
 			table.Alias, asWritten, time.Unix(most/ticks, 0).UTC().Year(), likelyCause(asWritten))
-	case !table.Marked():
-		r.warnIfFarAhead(table, strconv.FormatInt(most, 10))
+	case !table.MarkedByTime():
+		r.warnIfFarAhead(table, strconv.FormatInt(most, 10), ticks)
 	}
 }
 
@@ -80,16 +80,16 @@ func likelyCause(value int64) string {
 	return "Check the table's time_column and time_unit"
 }
 
-// warnIfFarAhead takes a table's greatest time, as the engine spells it.
-func (r *runner) warnIfFarAhead(table *config.Table, newest string) {
+// warnIfFarAhead takes a table's greatest time or mark, as the engine spells it, and the unit of one that is a number.
+func (r *runner) warnIfFarAhead(table *config.Table, newest string, ticksPerSecond int64) {
 	at, err := time.Parse(time.DateOnly, newest[:min(len(newest), len(time.DateOnly))])
 	if ticks, notNumber := strconv.ParseInt(newest, 10, 64); notNumber == nil {
-		at, err = time.Unix(ticks/r.ticksPerSecond(table), 0), nil
+		at, err = time.Unix(ticks/ticksPerSecond, 0), nil
 	}
 	// A clock before 1990 is a counter, as small times are.
 	if err != nil || at.Sub(r.Now) <= farAhead || r.Now.Year() < 1990 {
 		return
 	}
-	r.warn("table %s has a row far in the future, with the time %s (%s). It wins every attribute that takes the last value, "+
-		"and makes all later rows count as late; mend it, or leave it out with where", table.Alias, newest, at.UTC().Format(time.DateOnly))
+	r.warn("table %s has a row far in the future, with the time %s (%s). As a time it wins every attribute that takes the last value, "+
+		"and as a mark it makes all later rows count as late; mend it, or leave it out with where", table.Alias, newest, at.UTC().Format(time.DateOnly))
 }

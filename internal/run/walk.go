@@ -15,7 +15,6 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/planner"
-	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/state"
 )
 
@@ -45,11 +44,8 @@ func (r *runner) newWalk(incremental bool) *walk {
 	w := &walk{runner: r, plan: p, tasks: plan.Tasks(p.Steps), scratch: newScratchTables(p), facts: plan.Facts{}}
 	w.parameters = map[plan.Parameter]string{{Kind: plan.Clock}: r.engine.SQL.Render("bigint", r.Now.Unix())}
 	w.binder = bind.Binder{
-		Publisher: r.store.Publisher(), RunID: r.id, Buckets: r.Buckets, Publishes: publish.Replace,
+		Publisher: r.store.Publisher(), RunID: r.id, Buckets: r.Buckets, Publishes: r.kindOfReplacing(),
 		Parameters: func(parameter plan.Parameter) string { return w.parameters[parameter] },
-	}
-	if r.form == publish.Views {
-		w.binder.Publishes = publish.View
 	}
 	known := plan.Facts{}
 	for _, id := range r.config.IDs {
@@ -69,7 +65,7 @@ func (r *runner) newWalk(incremental bool) *walk {
 	return w
 }
 
-// startWalk runs the tasks that all others wait for. If they find that rows were deleted, it starts over with the full plan.
+// startWalk runs the tasks that all others wait for.
 func (r *runner) startWalk(ctx context.Context, m mode) (*walk, error) {
 	r.summary.Mode, r.summary.Reason = plan.ModeName(m.incremental), m.reason
 	if m.isAlarming {
@@ -85,14 +81,6 @@ func (r *runner) startWalk(ctx context.Context, m mode) (*walk, error) {
 		}
 		w.tasks = w.tasks[1:]
 	}
-	for _, table := range r.config.Tables {
-		if w.facts[plan.Fact{Kind: plan.HasLostRows, Table: table.Alias}] {
-			if err := w.dropAll(ctx); err != nil {
-				return nil, err
-			}
-			return r.startWalk(ctx, full("rows were deleted from table %s", table.Alias))
-		}
-	}
 	r.Observe(Event{Kind: Decided, Text: fmt.Sprintf("%s run: %s", r.summary.Mode, r.summary.Reason)})
 	return w, nil
 }
@@ -102,6 +90,12 @@ func (w *walk) settle(facts plan.Facts) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	maps.Copy(w.facts, facts)
+	for _, step := range w.plan.Steps {
+		// A question that is skipped finds nothing.
+		if step.Kind == plan.Question && step.Asks.Topic == plan.YesOrNo && !step.When.MayHold(w.facts) {
+			w.facts[step.Asks.Settles[0]] = false
+		}
+	}
 	w.actions = w.plan.Actions(w.facts)
 }
 
@@ -112,12 +106,13 @@ func (w *walk) finish(ctx context.Context) error {
 		ended[task.Name] = make(chan struct{})
 	}
 	workers := semaphore.NewWeighted(int64(cmp.Or(w.Parallel, DefaultParallel)))
-	group, ctx := errgroup.WithContext(ctx)
+	group, tasksCtx := errgroup.WithContext(ctx)
 	if w.Parallel == 1 {
 		group.SetLimit(1) // so that tasks run in the plan's order
 	}
 	for _, task := range w.tasks {
 		group.Go(func() error {
+			ctx := tasksCtx
 			if err := await(ctx, task.After, ended); err != nil {
 				return err
 			}
@@ -136,6 +131,11 @@ func (w *walk) finish(ctx context.Context) error {
 	}
 	if err := group.Wait(); err != nil {
 		return err
+	}
+	if w.tripped == nil {
+		if err := w.compareRows(ctx); err != nil {
+			return err
+		}
 	}
 	if w.tripped != nil {
 		return stoppedByGuards(w.tripped...)

@@ -18,18 +18,25 @@ func (w *writer) assert(purpose string, problems ...string) {
 
 // schemaCheck is the data of the checks on the output schema.
 type schemaCheck struct {
-	Schema                         layout.Schema
-	Tables, ColumnDigests          query.Relation
-	State, Commit, Comment         string
-	Replaced, Needed, Digests      []string
-	Format                         int
-	CopyPrefix                     string
-	ByComment, AppendOnly, AsViews bool
+	Schema                                    layout.Schema
+	Tables, ColumnDigests                     query.Relation
+	State, Commit, Comment                    string
+	Forgotten, ForgottenName                  string
+	Replaced, Needed, Digests, Classes        []string
+	Format                                    int
+	CopyPrefix                                string
+	ByComment, AppendOnly, AsViews, NeedsTies bool
 }
 
 func (w *writer) schemaCheck() schemaCheck {
+	var classes []string
+	for _, class := range w.Forgotten.Classes {
+		classes = append(classes, class.Key+" "+string(class.Kind)+" "+class.Steps)
+	}
 	return schemaCheck{
-		Schema: w.Schema, Tables: w.sql.Define("existing", "", w.sql.Render("tables of schema", w.Schema)),
+		Forgotten: w.Schema.Table(layout.ForgottenTable), ForgottenName: layout.ForgottenTable, Classes: classes,
+		NeedsTies: slices.ContainsFunc(w.Config.IDs, (*config.ID).HasTies),
+		Schema:    w.Schema, Tables: w.sql.Define("existing", "", w.sql.Render("tables of schema", w.Schema)),
 		State: w.Schema.Table(layout.StateTable), Commit: layout.CommitTable, Comment: layout.Comment,
 		Replaced: w.replacedNames(), Needed: w.neededNames(), Digests: []string{w.Config.IDsDigest(), w.Config.WholeDigest()},
 		Format: layout.Format, ByComment: w.binder.Can.ListComments, AsViews: w.Publish == publish.Views, CopyPrefix: layout.Data(layout.ScriptRunID, ""), AppendOnly: w.AppendOnly,
@@ -69,6 +76,11 @@ func (w *writer) prepare() {
 	check := w.schemaCheck()
 	problem := func(name string) string { return w.sql.Render("problem: "+name, check) }
 	first, second := []string{problem("another form")}, []string{}
+	if w.Forgotten.Exists() {
+		first = append(first, problem("other erased people"))
+	} else {
+		first = append(first, problem("a record of erased people"))
+	}
 	if w.ReadsCopies {
 		second = append(second, problem("views of a run"))
 	}
@@ -91,7 +103,7 @@ func (w *writer) prepare() {
 		check.ColumnDigests = w.columnDigests()
 		w.assert("A state that a newer idunify wrote is left alone.", problem("a newer format"))
 		w.assert("The last run must have been a whole one, of this config and these source columns.",
-			append(second, problem("no baseline"), problem("changed columns"))...)
+			append(second, problem("no baseline"), problem("changed columns"), problem("lost erased people"))...)
 		w.writePreviousMarks()
 	} else if len(second) > 0 {
 		w.ensureState(second...)
@@ -101,7 +113,8 @@ func (w *writer) prepare() {
 // ensureState lets a full script read the earlier runs from a state that may not exist.
 func (w *writer) ensureState(problems ...string) {
 	w.createIfAbsent(layout.StateTable, w.sql.Render("no state", nil))
-	w.assert("What a newer idunify or someone else wrote is left alone.", append(problems, w.sql.Render("problem: a newer format", w.schemaCheck()))...)
+	w.assert("What a newer idunify or someone else wrote is left alone.", append(problems,
+		w.sql.Render("problem: a newer format", w.schemaCheck()), w.sql.Render("problem: lost erased people", w.schemaCheck()))...)
 }
 
 func (w *writer) assertConverged(loop plan.Step) {

@@ -12,8 +12,7 @@ import (
 var (
 	parametersTable    = plan.Table{Label: "parameters"}
 	previousMarksTable = plan.Table{Label: "previous_marks"}
-	marksTable         = plan.Table{Label: "marks"}
-	lateDaysTable      = plan.Table{Label: "late_days"}
+	rereadDaysTable    = plan.Table{Label: "reread_days"}
 )
 
 // readParameter is the SQL that stands for a parameter.
@@ -22,15 +21,15 @@ func (w *writer) readParameter(parameter plan.Parameter) string {
 		return w.sql.Render("read parameter", struct{ Table, Column string }{w.binder.Table(table), column})
 	}
 	switch parameter.Kind {
-	case plan.Mark:
-		return read(parametersTable, parameter.Of+"_mark")
+	case plan.Mark, plan.RereadFrom, plan.RereadTo:
+		return read(parametersTable, parameter.Of+"_"+string(parameter.Kind))
 	case plan.PreviousMark:
 		return read(previousMarksTable, parameter.Of+"_mark")
 	case plan.DaysToReread:
 		return w.sql.Render("read days", struct {
 			Table  string
 			Number int
-		}{w.binder.Table(lateDaysTable), w.plan.MarkedTable(parameter.Of).Number})
+		}{w.binder.Table(rereadDaysTable), w.plan.MarkedTable(parameter.Of).Number})
 	}
 	return read(parametersTable, string(parameter.Kind))
 }
@@ -45,11 +44,12 @@ func (w *writer) writePreviousMarks() {
 // writeParameters reads the clock, and keeps the answer to the question about the marks if the plan has one.
 func (w *writer) writeParameters(question *plan.Step) {
 	data := struct {
-		Marked             []plan.Marked
-		Marks              query.Relation
-		Clock              int64
-		HasClock, Rebuilds bool
-	}{Marked: w.plan.Marked, HasClock: w.Now != nil, Rebuilds: slices.ContainsFunc(w.plan.Steps, takesRebuild)}
+		Marked                          []plan.Marked
+		Marks                           query.Relation
+		Clock                           int64
+		HasClock, Rebuilds, RereadsDays bool
+	}{Marked: w.plan.Marked, HasClock: w.Now != nil, RereadsDays: w.Incremental && !w.AppendOnly,
+		Rebuilds: slices.ContainsFunc(w.plan.Steps, takesRebuild)}
 	if data.HasClock {
 		data.Clock = *w.Now
 	}
@@ -65,12 +65,9 @@ func takesRebuild(step plan.Step) bool {
 
 // answer returns the relation of the marks.
 func (w *writer) answer(question plan.Step) query.Relation {
-	lateDays, countsRows := question.Asks.FollowUps[plan.LateDays]
-	if !countsRows {
-		return w.sql.Define("marks", "", string(question.SQL))
+	rereadDays, countsRows := question.Asks.FollowUps[plan.RereadDays]
+	if countsRows {
+		w.buildOwn(rereadDaysTable, "The days that have gained or lost rows, which are read again.", string(rereadDays))
 	}
-	w.buildOwn(marksTable, question.Purpose, string(question.SQL))
-	w.assert("Deleted rows call for a full run.", w.sql.Render("problem: lost rows", marksTable))
-	w.buildOwn(lateDaysTable, "The days that have late rows, which are read again.", string(lateDays))
-	return query.Of(marksTable)
+	return w.sql.Define("marks", "", string(question.SQL))
 }

@@ -97,8 +97,11 @@ func check(input Input) error {
 	if !slices.Contains([]publish.Form{publish.Auto, publish.Tables, publish.Views}, input.Publish) {
 		return diag.Errorf("outputs are published as tables or as views, not as %q", input.Publish)
 	}
-	if reason := planner.NeverIncremental(input.Config); reason != "" && input.Incremental {
+	if reason := planner.NeverIncremental(input.Config, input.Sources); reason != "" && input.Incremental {
 		return diag.Errorf("this config has no incremental script: %s", reason)
+	}
+	if err := input.Forgotten.Check(input.Config); err != nil {
+		return err
 	}
 	return checkNames(input)
 }

@@ -3,6 +3,7 @@ package script
 import (
 	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/forgotten"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/source"
 )
@@ -13,6 +14,8 @@ type Site struct {
 	Target  dialect.Target
 	Sources source.Tables
 	Views   []string
+	// Forgotten holds the record of erased people of each output schema that was looked at, by the schema's name.
+	Forgotten map[string]forgotten.Record
 	// Schema spells the name of one of the engine's schemas.
 	Schema func(name string) layout.Schema
 }
@@ -20,6 +23,7 @@ type Site struct {
 // At is the same input, for the script that a run on that site would follow.
 func (input Input) At(site Site) Input {
 	input.Target, input.Schema, input.Sources, input.Views = site.Target, site.Schema(input.Schema.Name), site.Sources, site.Views
+	input.Forgotten = site.Forgotten[input.Schema.Name]
 	return input
 }
 

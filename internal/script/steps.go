@@ -105,7 +105,10 @@ func (w *writer) writeSteps() {
 		endOf[task.Name] = w.current().Name
 	}
 	for _, step := range k.steps {
-		if step.Kind == plan.Patch {
+		switch {
+		case step.Swap != nil:
+			w.moves = append(w.moves, w.binder.Move(step))
+		case step.Kind == plan.Patch:
 			w.patches = append(w.patches, w.binder.Statement(step))
 		}
 	}

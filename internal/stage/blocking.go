@@ -38,7 +38,19 @@ func limitsOf(id *config.ID) (limits, counts []limit) {
 
 // block finds the values that pass their key's max_links, before anything is blocked.
 func block(t task, id *config.ID, tables []Rows) keyexpr.Blocked {
-	const purpose = "The values that share rows with more values than their key's max_links allows."
+	return blockedTable(t, id, "The values that share rows with more values than their key's max_links allows.", blockedValues(t, id, tables, ""))
+}
+
+// blockedTable is an output, unless the loans have yet to be added to it.
+func blockedTable(t task, id *config.ID, purpose, body string) keyexpr.Blocked {
+	if id.Lends() {
+		return keyexpr.Blocked{Applies: true, Table: t.scratch(id.Name+"_blocked", purpose, body)}
+	}
+	return keyexpr.Blocked{Applies: true, Table: t.rebuild(plan.Output{Name: id.Output(config.BlockedKeys)}, purpose, body)}
+}
+
+// blockedValues selects the values that have too many neighbours in some rows. If among is set, only its key values are counted.
+func blockedValues(t task, id *config.ID, tables []Rows, among query.Relation) string {
 	var selects []string
 	for _, rows := range tables {
 		keyed := keyValuesOf(t.Builder, id, rows, keyexpr.Blocked{})
@@ -54,31 +66,32 @@ func block(t task, id *config.ID, tables []Rows) keyexpr.Blocked {
 		selects = []string{t.sql.Render("no neighbours", nil)}
 	}
 	data := struct {
-		Neighbours     query.Relation
-		Limits, Counts []limit
-		Clock          plan.Parameter
-	}{Clock: clock}
+		Neighbours, Among query.Relation
+		Limits, Counts    []limit
+		Clock             plan.Parameter
+	}{Among: among, Clock: clock}
 	data.Neighbours = t.sql.Define("neighbours", "Each value of a key that has max_links, with the values that share a row with it.",
 		t.union(id.Name+"_neighbours", selects))
 	data.Limits, data.Counts = limitsOf(id)
-	body := t.sql.Render("links/blocked_keys", data)
-	if id.Lends() {
-		return keyexpr.Blocked{Applies: true, Table: t.scratch(id.Name+"_blocked", purpose, body)}
-	}
-	return keyexpr.Blocked{Applies: true, Table: t.rebuild(plan.Output{Name: id.Output(config.BlockedKeys)}, purpose, body)}
+	return t.sql.Render("links/blocked_keys", data)
 }
 
 // Lend gives each blocked value of a key that lends the id of whoever used it last. It returns the id's table of blocked values.
-func Lend(b *Builder, ids IDs) keyexpr.Blocked {
+// Without deltas it reads the sources.
+func Lend(b *Builder, ids IDs, deltas []Delta) keyexpr.Blocked {
 	id, t := ids.ID, b.idTask(ids.ID, "lend")
 	var selects []string
-	for _, table := range id.Tables {
+	for i, table := range id.Tables {
 		rows := AllRows(b, table)
+		if deltas != nil {
+			rows = deltas[i].current(b)
+		}
 		columns := b.reader.Columns(id, table, rows.Columns)
 		lendable := lendableColumns(columns)
 		if lendable == nil || lendable[len(lendable)-1].KeyNumber == columns[0].KeyNumber {
 			continue // no row has a better key
 		}
+		rows = holdingBlocked(b, id, rows, ids.Blocked.Table, func(key *config.Key) bool { return key.Lends })
 		keyed := keyValuesOfColumns(b, rows, slices.Concat(columns, lendable), ids.Blocked)
 		selects = append(selects, b.sql.Render("uses of blocked values", struct {
 			Values          query.Relation
@@ -92,6 +105,13 @@ func Lend(b *Builder, ids IDs) keyexpr.Blocked {
 	table := t.rebuild(plan.Output{Name: id.Output(config.BlockedKeys)}, "The blocked values, each with the id that it is lent to.",
 		b.sql.Render("ids/loans", struct{ Uses, Owners, Blocked query.Relation }{uses, owners(b, ids, ids.Whole, nil), ids.Blocked.Table}))
 	return keyexpr.Blocked{Applies: true, Table: table}
+}
+
+// loans is the data of the templates that compare the published loans with this run's.
+type loans struct{ Before, After, Changed, Groups, Touched query.Relation }
+
+func loansOf(b *Builder, ids IDs) loans {
+	return loans{Before: b.published(ids.ID.Output(config.BlockedKeys)), After: ids.Blocked.Table, Groups: ids.Groups, Touched: ids.Touched.IDs}
 }
 
 // lendableColumns reads the columns of keys that lend a second time, for the values that are blocked.

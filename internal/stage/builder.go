@@ -8,6 +8,7 @@ import (
 
 	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/forgotten"
 	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
@@ -30,6 +31,9 @@ type Settings struct {
 	AppendOnly      bool
 	Classic         bool // the vendor's loop
 	KeepDebugTables bool
+	// Forgotten is the record of erased people, with those that Erasure adds. Erasure is nil in an ordinary run.
+	Forgotten forgotten.Record
+	Erasure   *forgotten.Erasure
 }
 
 // Builder collects the steps of the stages, in order.
@@ -40,6 +44,10 @@ type Builder struct {
 	sql    *query.Scope
 	reader keyexpr.Reader
 	labels map[string]bool
+	// allRows holds each table's rows, once Sources has run.
+	allRows map[*config.Table]Rows
+	// hashes and salt are subqueries on the record of erased people.
+	hashes, salt query.Relation
 }
 
 // NewBuilder starts an empty plan.
@@ -51,7 +59,10 @@ func NewBuilder(settings Settings) *Builder {
 	}
 }
 
-var clock = plan.Parameter{Kind: plan.Clock}
+var (
+	clock    = plan.Parameter{Kind: plan.Clock}
+	onDemand = plan.Condition{Never: true}
+)
 
 // published is an output as the last run left it.
 func (b *Builder) published(output string) query.Relation {
@@ -70,7 +81,7 @@ func (b *Builder) complete(body string) plan.SQL { return plan.SQL(b.sql.Complet
 
 // ifSourcesChanged is the condition of the steps that a night without new rows can do without.
 func (b *Builder) ifSourcesChanged() plan.Condition {
-	if !b.Incremental || b.KeepDebugTables || slices.ContainsFunc(b.Config.IDs, changesWithoutRows) {
+	if !b.Incremental || b.KeepDebugTables || b.Erasure != nil || slices.ContainsFunc(b.Config.IDs, changesWithoutRows) {
 		return plan.Condition{}
 	}
 	return plan.If(plan.Fact{Kind: plan.SourcesChanged})

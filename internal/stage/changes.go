@@ -2,7 +2,6 @@ package stage
 
 import (
 	"github.com/idunify/idunify/internal/config"
-	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/internal/sqltype"
@@ -17,13 +16,10 @@ func Changes(b *Builder, ids IDs) query.Relation {
 	id, t := ids.ID, b.idTask(ids.ID, "changes")
 	var earlier query.Relation
 	switch {
-	case ids.Extent == TouchedGroups:
-		earlier = b.define("earlier_of_values", "Groups only merge here, so each goes where its leader goes.", "ids of leaders", struct {
-			Leader keyexpr.Stored
-			Groups query.Relation
-		}{leaderOf(id, id), ids.PreviousGroups})
 	case id.Stable:
 		earlier = ids.Earlier
+	case ids.Extent == TouchedGroups:
+		earlier = owners(b, ids, ids.Touched.Previous, nil)
 	case b.Incremental:
 		published := PublishedIDs(b, id)
 		published.Extent = AllGroups // the same config made it
@@ -32,11 +28,15 @@ func Changes(b *Builder, ids IDs) query.Relation {
 		t = t.under(plan.If(plan.Fact{Kind: plan.WasPublished, ID: id.Name}))
 		earlier = publishedOwners(b, id, "earlier")
 	}
-	changes := t.output(plan.Append, plan.Output{Name: id.Output(config.Changes), Columns: changesColumns}, "How the last run's ids relate to this run's.",
-		b.sql.Render("ids/changes", struct {
-			Earlier, Later query.Relation
-			Clock          plan.Parameter
-		}{earlier, owners(b, ids, ids.Found, nil), clock}))
+	const purpose = "How the last run's ids relate to this run's."
+	body := b.sql.Render("ids/changes", struct {
+		Earlier, Later query.Relation
+		Clock          plan.Parameter
+	}{earlier, owners(b, ids, ids.Found, nil), clock})
+	if b.Erasure != nil { // Scrub replaces the table
+		return t.scratch(id.Name+"_changes", purpose, body)
+	}
+	changes := t.output(plan.Append, plan.Output{Name: id.Output(config.Changes), Columns: changesColumns}, purpose, body)
 	t.lastStep().StandIn = plan.SQL(b.sql.Render("no changes", nil))
 	return changes
 }

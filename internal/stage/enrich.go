@@ -15,8 +15,9 @@ import (
 type Enriched struct {
 	Table   *config.Table
 	Columns source.Table // the source's, as they are stored
-	// IsExtended says that it is the published table's rows and those of Rows. Otherwise it is Rows alone.
+	// IsExtended says that it is the published rows that meet the conditions of Stays, and those of Rows. Otherwise it is Rows alone.
 	IsExtended bool
+	Stays      []string
 	Rows       query.Relation
 }
 
@@ -31,14 +32,9 @@ func EnrichAll(b *Builder, table *config.Table, ids []IDs) Enriched {
 	if slices.ContainsFunc(ids, func(ids IDs) bool { return ids.Extent == NoGroups }) {
 		t = t.under(plan.Condition{})
 	}
-	// All rows of a table without a mark are read in every run, so their groups are all among those found.
-	mapping := func(ids IDs) Mapping { return ids.Whole }
-	if !table.Marked() {
-		mapping = func(ids IDs) Mapping { return ids.Found }
-	}
 	enriched := PublishedEnriched(b, table)
 	enriched.Rows = t.rebuild(plan.Output{Name: table.Enriched()}, table.Alias+": every row, with the id of the row's leader.",
-		withIDs(b, rows, storedColumns(b, rows.Columns), ids, mapping))
+		withIDs(b, rows, storedColumns(b, rows.Columns), ids, wholeMapping))
 	return enriched
 }
 
@@ -98,8 +94,7 @@ func leaderOfRow(b *Builder, rows Rows, id *config.ID, columns []keyexpr.Column,
 // keyValueOfRow is a row's best key value in one column. Where that takes work, it is worked out once for each distinct cell, and joined.
 func keyValueOfRow(b *Builder, rows Rows, column keyexpr.Column, blocked keyexpr.Blocked) keyexpr.KeyValue {
 	// The columns of a joined table could hide those that an expression names.
-	hasExpression := slices.ContainsFunc(rows.Table.KeyParts(), func(part config.Part) bool { return part.Expression.SQL != "" })
-	if column.IsPlain() && !hasExpression {
+	if column.IsPlain() && !hasExpression(rows.Table) {
 		return b.reader.KeyValue(column, b.reader.Text(column), blocked)
 	}
 	column.Parts = slices.Clone(column.Parts)

@@ -13,7 +13,7 @@ type Extent int
 // The extents.
 const (
 	NoGroups      Extent = iota // the user turned the id's stage off, so its published tables are used
-	TouchedGroups               // those that fresh rows touch
+	TouchedGroups               // those that a change can reach
 	AllGroups
 )
 
@@ -29,12 +29,17 @@ type IDs struct {
 	Found, Whole Mapping
 	// Groups has a row for each found group: group_id, the leader, the seen times and the shape.
 	Groups query.Relation
-	// PreviousGroups is the same for the touched groups as they were, under TouchedGroups.
+	// Touched is set under TouchedGroups, and so is PreviousGroups, with the group_id and the shape of each as it was.
+	Touched        Touched
 	PreviousGroups query.Relation
-	// Earlier has the last run's key_value and group_id, for a stable id.
-	Earlier query.Relation
+	// Earlier has the last run's key_value and group_id, and Issued is the _ids table, for a stable id.
+	Earlier, Issued query.Relation
+	// Former is set in an erasure; see formerIDs.
+	Former query.Relation
 	// Changes is this run's rows of the _changes table, once the stage of that name has run.
 	Changes query.Relation
+	// Moved is what the stage of that name returns.
+	Moved query.Relation
 }
 
 // PublishedIDs is an id as the last run left it.
@@ -54,9 +59,16 @@ func AssignIDs(b *Builder, graph Graph) IDs {
 	)
 	id, t := graph.Links.ID, b.idTask(graph.Links.ID, canonicalizeTask)
 	ids := IDs{ID: id, Extent: AllGroups, Blocked: graph.Links.Blocked, Found: Mapping{Graph: graph.Rows}}
-	ids.Groups = t.scratch(id.Name+"_groups", groupsPurpose, groupRows(b, id, graph.Rows))
+	if graph.Links.Patches {
+		ids.Extent, ids.Touched = TouchedGroups, graph.Links.Touched
+	}
+	if b.Erasure != nil {
+		ids.Former = formerIDs(t, id)
+	}
+	ids.Groups = t.scratch(id.Name+"_groups", groupsPurpose, b.sql.Render("ids/groups", groupsOf(id, graph.Rows)))
+	var issued swap
 	if id.Stable {
-		ids.Groups, ids.Earlier = keepIDs(b, graph, ids.Groups)
+		ids, issued = keepIDs(t, ids)
 	}
 	lookup := b.sql.Render("ids/lookup", struct {
 		Graph, Groups query.Relation
@@ -71,29 +83,52 @@ func AssignIDs(b *Builder, graph Graph) IDs {
 		ids.Whole = ids.Found
 		return ids
 	}
-	ids.Extent = TouchedGroups
 	ids.Found.Lookup = t.scratch(id.Name+"_lookup", lookupPurpose, lookup)
-	ids.PreviousGroups = b.idTask(id, "previous_groups").scratch(id.Name+"_previous_groups", "The touched groups as they were.", groupRows(b, id, graph.Links.Touched))
+	return patchIDs(b, ids, issued)
+}
+
+// patchIDs swaps the touched groups' rows of the id's tables for those that were found.
+func patchIDs(b *Builder, ids IDs, issued swap) IDs {
+	id, kind, previous := ids.ID, ids.ID.Kind(), ids.Touched.Previous.Lookup
+	ids.PreviousGroups = b.define("previous_groups", "", "shapes of groups", groupsOf(id, b.define("previous_members", "", "lookup as members", lookupRows{Lookup: previous, IDColumn: kind})))
 	ids.Whole.Graph = patchOutput(b, graphOutput(id), b.ifSourcesChanged(), swap{
-		Stale: ids.PreviousGroups, Fresh: graph.Rows, Columns: []staleColumn{{"leader_id", "leader_id"}, {"leader_ns", "leader_ns"}},
+		Stale: ids.Touched.Values, Fresh: ids.Found.Graph, Keys: []plan.SwapKey{{Published: "follower_id", Stale: "id"}, {Published: "follower_ns", Stale: "id_key_type"}},
+		Columns: []string{
+			"follower_id", "follower_ns", "leader_id", "leader_ns", "follower_first_seen_at", "follower_last_seen_at",
+			"follower_source_table_ids", "follower_last_processed_at", plan.TimeColumn,
+		},
 	})
 	ids.Whole.Lookup = patchOutput(b, lookupOutput(id), b.ifSourcesChanged(), swap{
-		Stale: graph.Links.Touched, Fresh: ids.Found.Lookup, Columns: []staleColumn{{"id", "follower_id"}, {"id_key_type", "follower_ns"}},
+		Stale: ids.Touched.IDs, Fresh: ids.Found.Lookup, Keys: []plan.SwapKey{{Published: kind, Stale: "group_id"}},
+		Columns: []string{
+			kind, "id", "id_key_type", kind + "_first_seen_at", kind + "_last_seen_at", "id_first_seen_at", "id_last_seen_at",
+			"id_source_table_ids", "id_last_processed_at", plan.TimeColumn,
+		},
 	})
+	switch output := id.Output(config.IssuedIDs); {
+	case !id.Stable:
+	case b.Erasure != nil: // Scrub replaces the table
+		ids.Issued = patched(b, output, issued)
+	default:
+		ids.Issued = patchOutput(b, plan.Output{Name: output}, b.ifSourcesChanged(), issued)
+	}
 	return ids
 }
 
 func lookupOutput(id *config.ID) plan.Output {
-	return plan.Output{Name: id.Output(config.Lookup), BucketColumn: "id"}
+	return bucketed(id, id.Output(config.Lookup))
 }
 
-func groupRows(b *Builder, id *config.ID, graph query.Relation) string {
-	return b.sql.Render("ids/groups", struct {
-		Graph query.Relation
-		Keys  []numberedKey
-		Bits  []bitSet
-		Shape []string
-	}{graph, numberedKeys(id), bitSets(id), shapeColumns(id)})
+// groupsData is the data of the templates that sum a graph up by group.
+type groupsData struct {
+	Graph query.Relation
+	Keys  []numberedKey
+	Bits  []bitSet
+	Shape []string
+}
+
+func groupsOf(id *config.ID, graph query.Relation) groupsData {
+	return groupsData{graph, numberedKeys(id), bitSets(id), shapeColumns(id)}
 }
 
 // idsOfLookup selects each id once, as group_id.

@@ -31,7 +31,11 @@ func ElectLeaders(b *Builder, groups Groups) Graph {
 }
 
 func graphOutput(id *config.ID) plan.Output {
-	return plan.Output{Name: id.Output(config.Graph), BucketColumn: "follower_id"}
+	return bucketed(id, id.Output(config.Graph))
+}
+
+func bucketed(id *config.ID, name string) plan.Output {
+	return plan.Output{Name: name, BucketColumn: id.BucketColumn(name)}
 }
 
 // members is the key values' rows with a leader, and a row for each group of a claimed value.
@@ -69,10 +73,10 @@ func memberships(b *Builder, groups Groups) query.Relation {
 // graphRows gives members the columns of the graph.
 func graphRows(b *Builder, links Links, members query.Relation) string {
 	return b.sql.Render("groups/graph", struct {
-		Members, Touched, ReadLinks query.Relation
-		KeepsProcessedAt            bool
-		Follower, Leader            keyexpr.Stored
-		Bits                        []bitSet
-		Clock                       plan.Parameter
-	}{members, links.Touched, links.Read, links.Patches, followerOf(links.ID, links.ID), leaderOf(links.ID, links.ID), bitSets(links.ID), clock})
+		Members, Previous, Seeds query.Relation
+		KeepsProcessedAt         bool
+		Follower, Leader         keyexpr.Stored
+		Bits                     []bitSet
+		Clock                    plan.Parameter
+	}{members, links.Touched.Previous.Graph, links.Touched.Seeds, links.Patches, followerOf(links.ID, links.ID), leaderOf(links.ID, links.ID), bitSets(links.ID), clock})
 }

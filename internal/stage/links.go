@@ -12,10 +12,10 @@ type Links struct {
 	Blocked keyexpr.Blocked
 	// Read are the links of the rows that this run reads, and of the parents' graphs.
 	Read query.Relation
-	// Patches says that only the groups that Read touches are found again. Touched is then their rows of the published graph.
+	// Patches says that only the Touched groups are found again.
 	Patches bool
-	Touched query.Relation
-	// All is Read, and the links of Touched.
+	Touched Touched
+	// All is Read, and any links that are taken from the published graph.
 	All query.Relation
 }
 
@@ -35,30 +35,10 @@ func AllLinks(b *Builder, id *config.ID, parents []IDs) Links {
 	}
 	selects := each(rows, func(rows Rows) string { return linksOfRows(b, id, rows, links.Blocked) })
 	for _, parent := range parents {
-		selects = append(selects, linksOfGraph(b, id, parent.ID, parent.Whole.Graph, "The graph of the parent "+parent.ID.Name+"."))
+		selects = append(selects, linksOfParent(b, id, parent))
 	}
 	links.Read = t.scratch(id.Name+"_links", "full extraction", t.union(id.Name+"_links", selects))
 	links.All = links.Read
-	return links
-}
-
-// FreshLinks reads an id's links from fresh rows, and adds the published groups that they touch.
-// That is right only for an id whose groups a new row can't split.
-func FreshLinks(b *Builder, id *config.ID, fresh []Rows) Links {
-	t := b.idTask(id, extractTask)
-	selects := each(fresh, func(rows Rows) string { return linksOfRows(b, id, rows, keyexpr.Blocked{}) })
-	links := Links{ID: id, Patches: true}
-	links.Read = t.scratch(id.Name+"_links", "incremental extraction and merge to the previous graph", t.union(id.Name+"_links", selects))
-	graph := b.published(id.Output(config.Graph))
-	if b.KeepDebugTables {
-		links.Touched = t.scratch(id.Name+"_touched", "Debug tables are wanted, so all groups count as touched.", b.sql.Render("all", graph))
-	} else {
-		links.Touched = t.scratch(id.Name+"_touched", "The published groups that the new links touch. The others stay as they are.",
-			b.sql.Render("links/touched", struct{ Graph, Links query.Relation }{graph, links.Read}))
-	}
-	links.All = b.define("all_links", "", "union", []string{
-		b.sql.Render("all", links.Read), linksOfGraph(b, id, id, links.Touched, "The touched groups, as links."),
-	})
 	return links
 }
 
@@ -80,6 +60,10 @@ func followerOf(graphID, id *config.ID) keyexpr.Stored {
 
 func leaderOf(graphID, id *config.ID) keyexpr.Stored {
 	return keyexpr.Renumbered("leader_ns", "leader_id", graphID, id)
+}
+
+func linksOfParent(b *Builder, id *config.ID, parent IDs) string {
+	return linksOfGraph(b, id, parent.ID, parent.Whole.Graph, "The graph of the parent "+parent.ID.Name+".")
 }
 
 // linksOfGraph reads the graph of graphID as links of id.

@@ -12,34 +12,52 @@ import (
 
 // window is the data of the conditions on a table's mark column.
 type window struct {
-	Column                      keyexpr.Cell
-	MarkType                    sqltype.Type
-	Previous, New, DaysToReread plan.Parameter
+	// Column is the mark column in the form in which it compares. Written, if set, is its text, in which marks are then kept.
+	Column  keyexpr.Cell
+	Written string
+	// These are marks in Column's type.
+	Previous, New, RereadFrom, RereadTo string
+	DaysToReread                        plan.Parameter
 }
 
 // windowOf describes the mark column of a source, or of a table with that source's columns.
 func windowOf(b *Builder, table *config.Table, found source.Table) window {
-	w := window{
-		Column: b.reader.TimeOf(table, found), MarkType: sqltype.Bigint,
-		Previous:     plan.Parameter{Kind: plan.PreviousMark, Of: table.Alias},
-		New:          plan.Parameter{Kind: plan.Mark, Of: table.Alias},
-		DaysToReread: plan.Parameter{Kind: plan.DaysToReread, Of: table.Alias},
+	column, _ := found.Column(table.IncrementalColumns[0].Name)
+	w := window{Column: keyexpr.CellOf(column), DaysToReread: plan.Parameter{Kind: plan.DaysToReread, Of: table.Alias}}
+	w.Column.TicksPerSecond = table.TicksPerSecond
+	switch {
+	case table.MarkedByTime():
+		w.Column = b.reader.TimeOf(table, found)
+	case column.Type.Kind() != sqltype.Integer && !column.Type.IsTime():
+		// A cell that is no time counts as NULL.
+		w.Written = b.sql.Render("text", w.Column)
+		w.Column = b.reader.WrittenTime(table, w.Written)
+		w.Column.SQL = b.sql.Render("or null", w.Column.SQL)
 	}
-	if w.Column.Type.IsTime() {
-		w.MarkType = w.Column.Type
+	mark := func(kind plan.ParameterKind) string {
+		text := keyexpr.Cell{SQL: plan.Parameter{Kind: kind, Of: table.Alias}.String(), Type: sqltype.Bigint}
+		switch {
+		case w.Written != "":
+			text.Type = sqltype.Varchar
+			return b.reader.WrittenTime(table, b.sql.Render("cast", text)).SQL
+		case w.Column.Type.IsTime():
+			text.Type = w.Column.Type
+		}
+		return b.sql.Render("cast", text)
 	}
+	w.Previous, w.New, w.RereadFrom, w.RereadTo = mark(plan.PreviousMark), mark(plan.Mark), mark(plan.RereadFrom), mark(plan.RereadTo)
 	return w
 }
 
 // earliestMark is below every mark of the window's type.
 func (w window) earliestMark() string {
-	if w.MarkType.IsTime() {
+	if w.Written != "" || w.Column.Type.IsTime() {
 		return "0001-01-01"
 	}
 	return "-9223372036854775808"
 }
 
-// rereadsDays reports whether the run counts rows to find the late ones.
+// rereadsDays reports whether the run counts rows to find the late and the lost ones.
 func (b *Builder) rereadsDays() bool { return b.Incremental && !b.AppendOnly }
 
 // Marks finds each table's new mark, and asks how its rows differ from those that the last run read.
@@ -57,9 +75,9 @@ func Marks(b *Builder) {
 	if counts == nil {
 		return
 	}
-	purpose := "Each table's rows by UTC day, and its newest time."
+	purpose := "Each table's rows by UTC day, and its newest mark."
 	if b.Incremental && b.AppendOnly {
-		purpose = "Each table's newest time, if it has new rows."
+		purpose = "Each table's newest mark, if it has new rows."
 	}
 	days := t.scratch("days", purpose, t.union("days", counts))
 	b.Plan.Measures.HasMarks, b.Plan.Measures.Days = true, t.lastStep().Table
@@ -74,7 +92,7 @@ func Marks(b *Builder) {
 		compared := b.define("compared_days", "How many rows each day has gained at or below the previous mark, and how many it has above it.",
 			"compared days", b.define("both_counts", "", "both counts", data))
 		marks = b.sql.Render("marks of compared days", compared)
-		asks.FollowUps = map[plan.FollowUp]plan.SQL{plan.LateDays: b.complete(b.sql.Render("late days", compared))}
+		asks.FollowUps = map[plan.FollowUp]plan.SQL{plan.RereadDays: b.complete(b.sql.Render("reread days", compared))}
 	case b.Incremental:
 		marks = b.sql.Render("marks without counting", data)
 	default:

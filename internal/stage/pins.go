@@ -69,19 +69,24 @@ func ApplyPins(b *Builder, groups Groups, passes int) Pinned {
 	return pinned
 }
 
-// readPins resolves each pin's value, and stops the run at a wrong pin.
-func readPins(t task, id *config.ID, keyValues query.Relation) query.Relation {
-	found := t.Sources.Of(id.Pins)
+// speltPins is a subquery of the pins: key_name, written, person, key_number as it starts a key value, and normalized.
+func speltPins(b *Builder, id *config.ID) query.Relation {
+	found := b.Sources.Of(id.Pins)
 	texts := each(config.PinColumns, func(name string) string {
 		column, _ := found.Column(name)
-		return t.sql.Render("text", keyexpr.CellOf(column))
+		return b.sql.Render("text", keyexpr.CellOf(column))
 	})
+	written := b.define("pins", "", "written pins", struct{ Table, Key, Value, Person string }{found.SQL(), texts[0], texts[1], texts[2]})
+	return withoutForgottenPins(b, b.define("spelt", "", "spelt pins", struct {
+		Pins query.Relation
+		Keys []keyWithSteps
+	}{written, keysWithSteps(b, id, "written")}))
+}
+
+// readPins resolves each pin's value, and stops the run at a wrong pin.
+func readPins(t task, id *config.ID, keyValues query.Relation) query.Relation {
 	pins := t.scratch(id.Name+"_pins", "Each pin, with its value as it is written if that is in the graph, and else as its key's steps leave it.",
-		t.sql.Render("pins/pins", struct {
-			Table, Key, Value, Person string
-			Keys                      []keyWithSteps
-			KeyValues                 query.Relation
-		}{found.SQL(), texts[0], texts[1], texts[2], keysWithSteps(t.Builder, id, "written"), keyValues}))
+		t.sql.Render("pins/pins", struct{ Spelt, KeyValues query.Relation }{speltPins(t.Builder, id), keyValues}))
 	t.assert("A wrong pin stops the run.", t.sql.Render("wrong pins", struct {
 		Pins     query.Relation
 		Table    string

@@ -29,13 +29,17 @@ func Review(b *Builder, groups Groups, ids IDs, histogram query.Relation) {
 	id, t := ids.ID, b.idTask(ids.ID, "review")
 	sizes := b.sql.Render("review sizes", histogram)
 	facts := []string{sizes, b.sql.Render("review changes", b.define("kinds", "", "kinds of change", ids.Changes))}
-	if id.DoNotMerge {
-		facts = append(facts, b.sql.Render("review key values", start.KeyValues))
-	}
-	largest := b.sql.Render("largest of groups", largestGroups{ids.Groups, numberedKeys(id)})
+	keyValues, largest := start.KeyValues, b.complete(b.sql.Render("largest of groups", largestGroups{ids.Groups, numberedKeys(id)}))
+	var largestFound plan.SQL
 	if ids.Extent == TouchedGroups {
+		keyValues = b.define("key_values", "", "distinct values of graph", ids.Whole.Graph)
+		largestFound, largest = largest, largestOfTables(b, id, ids.Whole)
+	}
+	if id.DoNotMerge {
+		facts = append(facts, b.sql.Render("review key values", keyValues))
+	}
+	if ids.Moved != "" {
 		facts = append(facts, movedIDs(b, ids))
-		largest = b.sql.Render("largest of graph", largestGroups{ids.Whole.Graph, numberedKeys(id)})
 	}
 	placeholders := placeholderValues(b, id, start.KeyValues)
 	facts = append(facts, b.sql.Render("review placeholders", placeholders))
@@ -46,7 +50,8 @@ func Review(b *Builder, groups Groups, ids IDs, histogram query.Relation) {
 	ask(t, id, facts, map[plan.FollowUp]plan.SQL{
 		plan.IdlePins:      idlePins,
 		plan.Placeholders:  b.complete(b.sql.Render("shared placeholders", struct{ Links, Values query.Relation }{start.Links.All, placeholders})),
-		plan.LargestGroups: b.complete(largest),
+		plan.LargestGroups: largest,
+		plan.LargestFound:  largestFound,
 		plan.Hub: b.complete(b.sql.Render("hub", struct {
 			Graph, Links query.Relation
 			Follower     keyexpr.Stored
@@ -63,8 +68,12 @@ func Review(b *Builder, groups Groups, ids IDs, histogram query.Relation) {
 		facts = append(facts, b.sql.Render("review key values", b.define("key_values", "", "distinct values of graph", graph)))
 	}
 	ask(t.under(plan.Condition{}.Unless(t.when.Any...)), id, facts, map[plan.FollowUp]plan.SQL{
-		plan.LargestGroups: b.complete(b.sql.Render("largest of graph", largestGroups{graph, numberedKeys(id)})),
+		plan.LargestGroups: largestOfTables(b, id, PublishedIDs(b, id).Whole),
 	})
+}
+
+func largestOfTables(b *Builder, id *config.ID, tables Mapping) plan.SQL {
+	return b.complete(b.sql.Render("largest of tables", lookupRows{Graph: tables.Graph, Lookup: tables.Lookup, IDColumn: id.Kind(), KeyValue: valueOfLookup(id, id)}))
 }
 
 func ask(t task, id *config.ID, facts []string, followUps map[plan.FollowUp]plan.SQL) {
@@ -97,12 +106,18 @@ func placeholderValues(b *Builder, id *config.ID, keyValues query.Relation) quer
 	}{keyValues, fmt.Sprintf(`(?i)^(?:%s)[ \t\r\n]*(?:%s)[ \t\r\n]*\z`, strings.Join(keys, "|"), strings.Join(texts, "|"))})
 }
 
-// movedIDs selects the tables in which a group whose id changed was seen.
+// movedIDs selects the tables that may have rows with one of the moved ids.
 func movedIDs(b *Builder, ids IDs) string {
+	if ids.ID.Blocks() || b.Erasure != nil { // a row may have no id, or a group's that was never seen in its table
+		return b.sql.Render("review moved ids anywhere", struct {
+			Moved  query.Relation
+			Tables []int
+		}{ids.Moved, each(ids.ID.Tables, func(table *config.Table) int { return table.Number })})
+	}
 	changed := b.define("changed_groups", "", "tables of changed groups", struct {
-		PreviousGroups, Changes query.Relation
-		BitColumns              []string
-	}{ids.PreviousGroups, ids.Changes, bitColumns(ids.ID)})
+		PreviousGroups, Moved query.Relation
+		BitColumns            []string
+	}{ids.PreviousGroups, ids.Moved, bitColumns(ids.ID)})
 	return b.sql.Render("review moved ids", struct {
 		Changed query.Relation
 		Bits    []bitSet

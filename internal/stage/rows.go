@@ -31,32 +31,49 @@ func rowsThatCount(b *Builder, table *config.Table) query.Relation {
 	return b.define(table.Alias+"_kept", "", "rows that count", struct{ Table, Condition string }{name, table.Where.SQL})
 }
 
-// AllRows is a source's rows up to its new mark. Those above it arrived during the run, and are left for the next.
-func AllRows(b *Builder, table *config.Table) Rows {
-	found := b.Sources.Of(table)
-	rows := Rows{Table: table, From: rowsThatCount(b, table), Columns: found}
-	if table.Marked() {
-		rows.Conditions = []string{b.sql.Render("is up to mark", windowOf(b, table, found))}
+// Sources settles how each table's rows are read. With isBuiltOn, a later run may take the enriched tables for what this one read.
+func Sources(b *Builder, isBuiltOn bool) {
+	b.allRows = map[*config.Table]Rows{}
+	for _, table := range b.Config.Tables {
+		found, t := b.Sources.Of(table), b.task("rows."+table.Alias, onDemand)
+		rows := Rows{Table: table, From: rowsThatCount(b, table), Columns: found}
+		switch {
+		case table.Marked():
+			rows.Conditions = []string{b.sql.Render("is up to mark", windowOf(b, table, found))}
+		case isBuiltOn && !b.Target.Can.SourcesHoldStill:
+			rows.From = t.scratch(table.Alias+"_copy", table.Alias+" has no mark, so it is copied: the graph and the enriched table must get the same rows.",
+				b.sql.Render("stored rows", struct {
+					Columns []string
+					From    query.Relation
+				}{storedColumns(b, found), rows.From}))
+			rows.Columns = asStored(b, found)
+		}
+		b.allRows[table] = withoutForgotten(t, table.Alias+"_forgotten", rows)
 	}
-	return rows
 }
 
-// FreshRows is the rows that an incremental run reads: those above the previous mark, and the days with late rows.
-// They are copied once, so that the graph and the enriched table get the same rows. Without a mark, all rows are fresh.
-func FreshRows(b *Builder, table *config.Table) Rows {
-	if !table.Marked() {
-		return AllRows(b, table)
+// AllRows is a source's rows up to its new mark. Those above it arrived during the run, and are left for the next.
+func AllRows(b *Builder, table *config.Table) Rows { return b.allRows[table] }
+
+// namedColumns are those of a table's columns that the config names, and those that its SQL may name.
+func namedColumns(b *Builder, table *config.Table, found source.Table) []string {
+	var columns []string
+	for _, named := range b.Config.NamedColumns(table) {
+		column, exists := found.Column(named.Name)
+		if exists && !slices.ContainsFunc(columns, named.Is) {
+			columns = append(columns, column.Name)
+		}
 	}
-	found := b.Sources.Of(table)
-	body := b.sql.Render("rows/fresh_rows", struct {
-		window
-		Source      query.Relation
-		Columns     []string
-		RereadsDays bool
-	}{windowOf(b, table, found), rowsThatCount(b, table), storedColumns(b, found), b.rereadsDays()})
-	t := b.task("fresh_rows."+table.Alias, b.ifSourcesChanged())
-	fresh := t.scratch(table.Alias+"_fresh_rows", table.Alias+": the rows that the published tables lack.", body)
-	return Rows{Table: table, From: fresh, Columns: asStored(b, found)}
+	for _, column := range found.Columns {
+		if b.Config.CodeMentions(table, column.Name) && !slices.Contains(columns, column.Name) {
+			columns = append(columns, column.Name)
+		}
+	}
+	return columns
+}
+
+func hasExpression(table *config.Table) bool {
+	return slices.ContainsFunc(table.KeyParts(), func(part config.Part) bool { return part.Expression.SQL != "" })
 }
 
 // storedColumns is the SELECT list that copies a source's row into a table of the output's connector.
@@ -82,6 +99,6 @@ func hasNewRows(table *config.Table) plan.Fact {
 	return plan.Fact{Kind: plan.HasNewRows, Table: table.Alias}
 }
 
-func hasLateRows(table *config.Table) plan.Fact {
-	return plan.Fact{Kind: plan.HasLateRows, Table: table.Alias}
+func rereadsDays(table *config.Table) plan.Fact {
+	return plan.Fact{Kind: plan.RereadsDays, Table: table.Alias}
 }

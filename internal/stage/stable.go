@@ -1,8 +1,6 @@
 package stage
 
 import (
-	"slices"
-
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/plan"
@@ -14,8 +12,11 @@ const absenceLimit = 30 * 24 * 60 * 60
 
 // stableData is the data of the templates in stable/.
 type stableData struct {
-	// Issued is the published _ids table, and Earlier the last run's key_value, group_id and written_at.
-	Issued, Earlier query.Relation
+	// Patches says that only the touched groups were found.
+	Patches bool
+	// Issued is the rows of the published _ids table that may change, and All has every id that was issued.
+	// Earlier is the last run's key_value and group_id, and unless Patches its written_at.
+	Issued, All, Earlier query.Relation
 	// Held has each key_value of this run with its leader, and Best each leader with its group's best key_value.
 	Held, Best query.Relation
 
@@ -30,33 +31,57 @@ type stableData struct {
 }
 
 // keepIDs gives each group one of the ids whose keeper it holds, or a new one, and records every id in the _ids table.
-// It returns the groups with those ids, and the last run's id of each key value.
-func keepIDs(b *Builder, graph Graph, groups query.Relation) (withIDs, earlier query.Relation) {
-	id, t := graph.Links.ID, b.idTask(graph.Links.ID, canonicalizeTask)
+// Where only some groups were found, it leaves that table to be patched, and returns how.
+func keepIDs(t task, ids IDs) (IDs, swap) {
+	id, output := ids.ID, ids.ID.Output(config.IssuedIDs)
 	data := stableData{
-		Groups: groups, Keys: keysWithSteps(b, id, "keeper"), Leader: leaderOf(id, id), Shape: shapeColumns(id), AbsenceLimit: absenceLimit, Clock: clock,
-		HasSteps: slices.ContainsFunc(id.Keys, func(key *config.Key) bool { return len(key.Normalize) > 0 }),
+		Groups: ids.Groups, Keys: keysWithSteps(t.Builder, id, "keeper"), Leader: leaderOf(id, id), Shape: shapeColumns(id), AbsenceLimit: absenceLimit, Clock: clock,
+		HasSteps: hasSteps(id), Patches: ids.Extent == TouchedGroups,
 	}
-	data.Issued, data.Earlier = issuedIDs(t, id), earlierValues(t, id)
-	data.Held = b.define("held", "", "held values", struct {
+	if data.Patches {
+		data.All, data.Earlier = t.published(output), owners(t.Builder, ids, ids.Touched.Previous, nil)
+		data.Issued = t.define("issued", "The touched groups' ids, and those whose keeper may return.", "ids within reach", struct{ All, Touched query.Relation }{data.All, ids.Touched.IDs})
+	} else {
+		data.Issued, data.Earlier = issuedIDs(t, id), earlierValues(t, id)
+	}
+	ids.Earlier = data.Earlier
+	if t.Erasure != nil {
+		data.Issued = withoutFormerIDs(t.Builder, "remembered_ids", data.Issued, "id", ids.Former)
+		data.Earlier = withoutFormerIDs(t.Builder, "remembered_values", data.Earlier, "group_id", ids.Former)
+	}
+	data.Held = t.define("held", "", "held values", struct {
 		Graph            query.Relation
 		Follower, Leader keyexpr.Stored
 		HasClaims        bool
-	}{graph.Rows, followerOf(id, id), data.Leader, id.DoNotMerge})
+	}{ids.Found.Graph, followerOf(id, id), data.Leader, id.DoNotMerge})
 	if id.Persistent {
-		data.Best = b.define("best", "", "best values", data.Held)
+		data.Best = t.define("best", "", "best values", data.Held)
 	}
-	data.Known = t.scratch(id.Name+"_known_ids", "Every id that was issued, with the leader of the group that holds its keeper as it is.", b.sql.Render("stable/known_ids", data))
-	data.Kept = t.scratch(id.Name+"_kept_ids", "The same, once keepers that are not in the graph are replaced, or noted as absent.", b.sql.Render("stable/kept_ids", data))
-	data.Chosen = b.define("chosen", "A group takes a live id first, then that of the best key, the earliest, and the smallest.", "chosen ids",
-		b.define("by_key", "", "first id of each key", data.Kept))
-	data.Groups = t.scratch(id.Name+"_stable_groups", "Each group with its stable id.", b.sql.Render("stable/groups", data))
-	ids := t.rebuild(plan.Output{Name: id.Output(config.IssuedIDs)}, "Every id that was ever issued, with the one that it stands for now.", b.sql.Render("stable/ids", data))
-	t.assert("No two groups may have one id.", b.sql.Render("ids given twice", struct {
-		ID          string
-		Groups, IDs query.Relation
-	}{id.Name, data.Groups, ids}))
-	return data.Groups, data.Earlier
+	data.Known = t.scratch(id.Name+"_known_ids", "The ids that were issued, each with the leader of the group that holds its keeper as it is.", t.sql.Render("stable/known_ids", data))
+	data.Kept = t.scratch(id.Name+"_kept_ids", "The same, once keepers that are not in the graph are replaced, or noted as absent.", t.sql.Render("stable/kept_ids", data))
+	if !data.Patches {
+		data.All = data.Kept
+	}
+	data.Chosen = t.define("chosen", "A group takes a live id first, then that of the best key, the earliest, and the smallest.", "chosen ids",
+		t.define("by_key", "", "first id of each key", data.Kept))
+	data.Groups = t.scratch(id.Name+"_stable_groups", "Each group with its stable id.", t.sql.Render("stable/groups", data))
+
+	const purpose = "The ids that were ever issued, each with the one that it stands for now."
+	if data.Patches || t.Erasure != nil {
+		ids.Issued = t.scratch(output, purpose, t.sql.Render("stable/ids", data))
+	} else {
+		ids.Issued = t.rebuild(plan.Output{Name: output}, purpose, t.sql.Render("stable/ids", data))
+	}
+	t.assert("No two groups may have one id.", t.sql.Render("ids given twice", struct {
+		stableData
+		ID  string
+		IDs query.Relation
+	}{data, id.Name, ids.Issued}))
+	ids.Groups = data.Groups
+	return ids, swap{
+		Stale: data.Kept, Fresh: ids.Issued, Keys: []plan.SwapKey{{Published: "id", Stale: "id"}},
+		Columns: []string{"id", "current_id", "issued_at", "keeper_key", "keeper", "absent_since", plan.TimeColumn},
+	}
 }
 
 func issuedIDs(t task, id *config.ID) query.Relation {

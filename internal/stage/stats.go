@@ -65,7 +65,7 @@ func ResultStats(b *Builder, ids IDs) query.Relation {
 	if b.Incremental {
 		t.lastStep().StandIn = plan.SQL(previous)
 	}
-	b.Plan.Measures.Histograms = append(b.Plan.Measures.Histograms, plan.Histogram{ID: id.Name, Table: t.lastStep().Table})
+	b.Plan.Measures.Histograms = append(b.Plan.Measures.Histograms, plan.OfID{ID: id.Name, Table: t.lastStep().Table})
 
 	output := statsOutput(id, config.ResultStats, perKey{"distinct_with_", sqltype.Bigint}, perKey{"histogram_", sqltype.Varchar})
 	t.under(plan.Condition{}).output(plan.Append, output, "The groups seen in each table, and how many values of each key they have.",

@@ -110,12 +110,15 @@ func distinctCells(b *Builder, rows Rows, columns []keyexpr.Column) query.Relati
 	return b.define(alias+"_cells", alias+": its distinct combinations of key cells.", "cells", data)
 }
 
+// sideBySide is the data of the template that gives a row for each position in some arrays.
+type sideBySide struct {
+	From            query.Relation
+	Scalars, Arrays []string
+}
+
 // elementsOfCells has a row for each position in a combination's arrays, and one at least.
 func elementsOfCells(b *Builder, alias string, cells query.Relation, columns []keyexpr.Column) query.Relation {
-	data := struct {
-		From            query.Relation
-		Scalars, Arrays []string
-	}{From: cells}
+	data := sideBySide{From: cells}
 	for _, column := range columns {
 		for _, part := range column.Parts {
 			if column.IsArray {
@@ -125,5 +128,6 @@ func elementsOfCells(b *Builder, alias string, cells query.Relation, columns []k
 			}
 		}
 	}
-	return b.define(alias+"_elements", alias+": the elements of its arrays, side by side.", "elements of cells", data)
+	data.Scalars = append(data.Scalars, "combination", "first_seen_at", "last_seen_at")
+	return b.define(alias+"_elements", alias+": the elements of its arrays, side by side.", "side by side", data)
 }

@@ -40,6 +40,8 @@ type Record struct {
 	Moves          []publish.Move
 	// Backing holds the table behind each output that is a view.
 	Backing map[string]string
+	// Kept is what the State of that name will hold.
+	Kept map[string]string
 }
 
 // BackingAfter returns the table behind each view once some moves are made.
@@ -66,14 +68,14 @@ func (r Record) Steps(sql *query.Scope, publisher publish.Publisher, p *plan.Pla
 		Record
 		Format, KeptRuns        int
 		Facts                   []Row
-		Outputs, Counts         []string
+		Counts                  []string
 		Digest, RunJSON, Stored string
 		Quality                 Quality
 		Incremental             bool
 		Measures                plan.Measures
 		Clock                   plan.Parameter
 	}{
-		Record: r, Format: layout.Format, KeptRuns: keptRuns, Facts: r.facts(!publisher.Can.Transactions), Outputs: r.outputs(), Counts: counts,
+		Record: r, Format: layout.Format, KeptRuns: keptRuns, Facts: r.facts(publisher), Counts: counts,
 		Digest: r.Config.IDsDigest(), RunJSON: string(run), Stored: publisher.Schema.Table(layout.StateTable),
 		Quality: r.quality(p.Incremental), Incremental: p.Incremental, Measures: p.Measures, Clock: plan.Parameter{Kind: plan.Clock},
 	}
@@ -92,11 +94,10 @@ func (r Record) quality(incremental bool) Quality {
 	return Exact
 }
 
-// outputs includes the debug tables that this run makes.
-func (r Record) outputs() []string {
-	names := slices.Concat(r.Config.Outputs(), r.OtherOutputs)
-	for _, move := range r.Moves {
-		if move.Kind != publish.Drop {
+// withMoved adds the outputs that some moves make, such as debug tables.
+func withMoved(names []string, moves []publish.Move) []string {
+	for _, move := range moves {
+		if move.Kind != publish.Drop && !layout.IsInternal(move.Name) {
 			names = append(names, move.Name)
 		}
 	}
@@ -104,8 +105,8 @@ func (r Record) outputs() []string {
 	return slices.Compact(names)
 }
 
-// facts are the rows that are known without asking the engine. Only a run that may have to be finished by another lists its moves.
-func (r Record) facts(listsMoves bool) []Row {
+// facts are the rows that are known without asking the engine.
+func (r Record) facts(publisher publish.Publisher) []Row {
 	var rows []Row
 	for _, id := range r.Config.IDs {
 		rows = append(rows, Row{Kind: idRow, Name: id.Name})
@@ -120,14 +121,23 @@ func (r Record) facts(listsMoves bool) []Row {
 			rows = append(rows, Row{Kind: columnsRow, Table: table.Number, Detail: r.Sources.Of(table).Digest()})
 		}
 	}
-	for _, name := range r.outputs() {
+	for _, name := range slices.Sorted(maps.Keys(r.Kept)) {
+		rows = append(rows, Row{Kind: keptRow, Name: name, Detail: r.Kept[name]})
+	}
+	return append(rows, placementRows(withMoved(slices.Concat(r.Config.Outputs(), r.OtherOutputs), r.Moves), r.Backing, r.Moves, publisher)...)
+}
+
+// placementRows say which outputs there are, and where. Only a run that may have to be finished by another lists its moves.
+func placementRows(outputs []string, backing map[string]string, moves []publish.Move, publisher publish.Publisher) []Row {
+	var rows []Row
+	for _, name := range outputs {
 		rows = append(rows, Row{Kind: outputRow, Name: name})
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.Backing)) {
-		rows = append(rows, Row{Kind: backingRow, Name: name, Detail: r.Backing[name]})
+	for _, name := range slices.Sorted(maps.Keys(backing)) {
+		rows = append(rows, Row{Kind: backingRow, Name: name, Detail: backing[name]})
 	}
-	for _, move := range r.Moves {
-		if listsMoves {
+	for _, move := range moves {
+		if !publisher.Can.Transactions {
 			rows = append(rows, moveRow(move))
 		}
 	}

@@ -24,12 +24,19 @@ const (
 	idRow         = "id"
 	outputRow     = "output"
 	backingRow    = "backing"
+	keptRow       = "kept"
+	forgottenRow  = "forgotten"
 	rowsBeforeRow = "rows before"
 	rowsAddedRow  = "rows added"
 	rowsAfterRow  = "rows after" // format 1 has this sum of the two, and ReadQuery gives it alone
 	// totalRow is not stored: ReadQuery makes it, with the rows that are there as its amount, and the format as its table id.
 	totalRow = "total"
 )
+
+// moveKinds are the kinds of the rows that record moves.
+var moveKinds = []string{
+	string(publish.Replace), string(publish.Append), string(publish.Swap), string(publish.Drop), string(publish.View), string(publish.ViewOfCopy),
+}
 
 // Row is a row that ReadQuery gives.
 type Row struct {
@@ -68,6 +75,11 @@ func HistogramQuery(sql templates.Set, schema layout.Schema, id string) string {
 	return sql.Render("stored histogram", struct{ State, ID string }{schema.Table(layout.StateTable), id})
 }
 
+// TiesQuery selects, as group_id, those of an id's groups that every incremental run finds again.
+func TiesQuery(sql templates.Set, schema layout.Schema, id string) string {
+	return sql.Render("stored ties", struct{ State, ID string }{schema.Table(layout.StateTable), id})
+}
+
 // FormatColumn is the one column that the state has in every format.
 const FormatColumn = "format_version"
 
@@ -91,7 +103,7 @@ func MissingColumn(columns []sqltype.Column) string {
 
 // Decode makes the state of its rows. It returns nil for a table without rows, which a script makes before the first run.
 func Decode(rows []Row) *State {
-	s := &State{Sources: map[int]Source{}, Masters: map[string]string{}, RowsAfter: map[string]int64{}, Backing: map[string]string{}}
+	s := &State{Sources: map[int]Source{}, Masters: map[string]string{}, RowsAfter: map[string]int64{}, Backing: map[string]string{}, Kept: map[string]string{}}
 	baselines := 0
 	for _, row := range rows {
 		switch row.Kind {
@@ -136,16 +148,37 @@ func (s *State) add(row Row) {
 		s.Outputs = append(s.Outputs, row.Name)
 	case backingRow:
 		s.Backing[row.Name] = row.Detail
+	case keptRow:
+		s.Kept[row.Name] = row.Detail
+	case forgottenRow:
+		s.Forgotten = row.Amount
 	case idRow:
 		s.IDs = append(s.IDs, row.Name)
 	case rowsBeforeRow, rowsAddedRow, rowsAfterRow:
 		s.RowsAfter[row.Name] += row.Amount
-	case string(publish.Replace), string(publish.Append), string(publish.Drop), string(publish.View), string(publish.ViewOfCopy):
-		staged, bucketColumn, _ := strings.Cut(row.Detail, " ")
-		s.Moves = append(s.Moves, publish.Move{Kind: publish.Kind(row.Kind), Name: row.Name, Staged: staged, BucketColumn: bucketColumn, Buckets: int(row.Amount)})
+	default:
+		if slices.Contains(moveKinds, row.Kind) {
+			s.addMove(row)
+		}
 	}
 }
 
+func (s *State) addMove(row Row) {
+	staged, rest, _ := strings.Cut(row.Detail, " ")
+	move := publish.Move{Kind: publish.Kind(row.Kind), Name: row.Name, Staged: staged}
+	if move.Kind != publish.Swap {
+		move.BucketColumn, move.Buckets = rest, int(row.Amount)
+	} else if json.Unmarshal([]byte(rest), &move.Stale) != nil {
+		s.Damage = "its move of " + row.Name + " can't be read"
+	}
+	s.Moves = append(s.Moves, move)
+}
+
 func moveRow(move publish.Move) Row {
-	return Row{Kind: string(move.Kind), Name: move.Name, Amount: int64(move.Buckets), Detail: strings.TrimSpace(move.Staged + " " + move.BucketColumn)}
+	rest := move.BucketColumn
+	if move.Kind == publish.Swap {
+		stale, _ := json.Marshal(move.Stale) // strings can't fail
+		rest = string(stale)
+	}
+	return Row{Kind: string(move.Kind), Name: move.Name, Amount: int64(move.Buckets), Detail: strings.TrimSpace(move.Staged + " " + rest)}
 }

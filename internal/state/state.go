@@ -28,6 +28,10 @@ type State struct {
 	Backing map[string]string
 	// Moves are what puts the run's tables in place.
 	Moves []publish.Move
+	// Kept holds the table in which the run kept the state and each output that it changed, with "" for an output that was new.
+	Kept map[string]string
+	// Forgotten is how many rows the record of erased people has.
+	Forgotten int64
 	// RowsAfter holds how many rows each table that was appended to must have.
 	RowsAfter map[string]int64
 }
@@ -71,6 +75,16 @@ type Run struct {
 	Reason  string              `json:"reason"`
 	Seconds float64             `json:"seconds,omitempty"`
 	IDs     map[string]IDResult `json:"ids"`
+	// Tables are by alias.
+	Tables map[string]TableResult `json:"tables,omitempty"`
+}
+
+// TableResult is what a run counted in one source table.
+type TableResult struct {
+	Rows    int64 `json:"rows"`
+	NewRows int64 `json:"new_rows"`
+	// RowsWithoutID is by the id's name.
+	RowsWithoutID map[string]int64 `json:"rows_without_id"`
 }
 
 // IDResult is what a run found for one id.

@@ -25,7 +25,7 @@ func (s Store) FinishCommit(ctx context.Context, listing Listing, moves []publis
 	}
 	var replacing, appending []publish.Move
 	for _, move := range moves {
-		move.Present = listing.FormOf(move.Name)
+		move.Present, move.IsFirst = listing.FormOf(move.Name), !listing.Has(move.Name)
 		switch {
 		case move.Kind != publish.Drop && !listing.Has(move.Staged):
 		case move.Kind == publish.Append:
@@ -45,6 +45,9 @@ func (s Store) FinishCommit(ctx context.Context, listing Listing, moves []publis
 
 // move carries out one move. A rename or a copy that reaches the server twice fails the second time, so after a failure the schema decides.
 func (s Store) move(ctx context.Context, move publish.Move) error {
+	if move.Kind == publish.Swap {
+		return s.swap(ctx, move)
+	}
 	for _, sql := range s.Publisher().Statements(move) {
 		failure := s.Exec(ctx, PublishTask, sql)
 		if failure == nil {
@@ -60,6 +63,26 @@ func (s Store) move(ctx context.Context, move publish.Move) error {
 		}
 	}
 	return nil
+}
+
+// swap merges a move's rows into its output. A merge that fails beside its own twin is harmless to send again.
+func (s Store) swap(ctx context.Context, move publish.Move) error {
+	if move.Columns == nil {
+		columns, err := s.Engine.Columns(ctx, s.Schema, []string{move.Staged})
+		if err != nil {
+			return err
+		}
+		move.Columns = sqltype.Names(columns[move.Staged])
+	}
+	statements := s.Publisher().Statements(move)
+	err := s.Exec(ctx, PublishTask, statements[0])
+	if engine.IsRefusal(err) {
+		err = s.Exec(ctx, PublishTask, statements[0])
+	}
+	if err != nil {
+		return err
+	}
+	return s.Exec(ctx, PublishTask, statements[1:]...)
 }
 
 func (s Store) haveSameSize(ctx context.Context, table, other string) bool {
@@ -165,7 +188,7 @@ func (s Store) Recover(ctx context.Context, listing Listing) error {
 		return err
 	}
 	for _, name := range listing.Where(isDue) {
-		if listing[name].Comment != layout.Comment && !s.isHalfMade(ctx, name, commit.Moves) {
+		if listing[name].Comment != layout.Comment && !layout.IsInternal(name) && !s.isHalfMade(ctx, name, commit.Moves) {
 			return fmt.Errorf("an interrupted run can't be finished: table %s was not created by idunify; rename it", name)
 		}
 	}

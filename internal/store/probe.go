@@ -87,6 +87,11 @@ func (p *Probe) TryAppend(ctx context.Context) (refusal, err error) {
 	return nil, err
 }
 
+// TrySwap deletes a row and adds one in a MERGE.
+func (p *Probe) TrySwap(ctx context.Context) (refusal, err error) {
+	return p.try(ctx, p.store.Engine.SQL.Render("swap one row", p.oneRow()))
+}
+
 // TryView makes a view, reads through it, and drops it.
 func (p *Probe) TryView(ctx context.Context) (refusal, err error) {
 	publisher, view := p.store.Publisher(), layout.Scratch(p.runID, "probe_view")

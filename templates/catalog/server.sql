@@ -9,3 +9,4 @@ FROM system.runtime.queries
 WHERE state NOT IN ('FINISHED', 'FAILED') AND strpos(source, {{literal .}}) = 1
 {{- end}}
 {{define "kill query"}}CALL system.runtime.kill_query({{literal .}}, 'idunify: the run that sent this query is gone'){{end}}
+{{define "set session"}}SET SESSION {{index . 0}} = {{literal (index . 1)}}{{end}}

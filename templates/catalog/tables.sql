@@ -17,3 +17,7 @@ WHERE catalog_name = {{literal .Catalog}} AND {{foldedName "schema_name"}} = {{l
 {{- define "insert one row"}}INSERT INTO {{.Table}} {{.Select}}{{end}}
 {{- define "merge one row"}}MERGE INTO {{.Table}} USING ({{.Select}}) AS fresh ON false WHEN NOT MATCHED THEN INSERT VALUES (fresh.one){{end}}
 {{- define "first row that counts"}}SELECT 1 FROM {{.Table}} AS source WHERE {{.Condition}} LIMIT 1{{end}}
+{{- define "swap one row" -}}
+MERGE INTO {{.Table}} AS published USING (VALUES 1, 2) AS swapped (one) ON swapped.one = published.one
+WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (swapped.one)
+{{- end}}

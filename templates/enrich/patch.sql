@@ -1,36 +1,35 @@
-{{/* An enriched table after an incremental run: its earlier rows, following the ids that changed, and its fresh ones. */}}
+{{/* An enriched table in an incremental run. */}}
 
-{{define "current rows" -}}
-SELECT
-{{- range .Columns}}
-  source.{{name .}},
+{{define "ids that changed"}}SELECT previous_id AS group_id FROM {{.}}{{end}}
+{{define "any of"}}{{if eq (len .) 1}}{{index . 0}}{{else}}({{join "\nOR " . | indent 2}}){{end}}{{end}}
+
+{{define "delete rows" -}}
+DELETE FROM {{.From}} AS source
+WHERE {{index .Conditions 0}}
 {{- end}}
-{{- range $i, $id := .IDs}}{{comma $i}}
-  coalesce({{name .Alias}}.new_id, source.{{name .Name}}) AS {{name .Name}}
+
+{{define "swap keys"}}{{range $i, $key := .Keys}}{{comma $i}}
+  {{template "swap key" (pair "source" .)}} AS {{name .Stale}}{{end}}{{end}}
+
+{{define "keys of new rows" -}}
+SELECT DISTINCT{{template "swap keys" .}}
+FROM {{.Rows}} AS source
 {{- end}}
+
+{{define "rows to swap in" -}}
+SELECT * FROM {{.Rows}}
+UNION ALL
+SELECT source.*
 FROM {{.Published}} AS source
-{{- range .IDs}}
-LEFT JOIN {{.Changes}} AS {{name .Alias}} ON {{name .Alias}}.previous_id = source.{{name .Name}}
-{{- end}}
-WHERE {{join "\nAND " .Conditions | indent 2}}
-UNION ALL
-SELECT {{names .AllColumns}}
-FROM {{.Fresh}}
+JOIN {{.Keyed}} AS new_keys ON {{range $i, $key := .Keys}}{{if $i}}
+  AND {{end}}new_keys.{{name .Stale}} = {{template "swap key" (pair "source" .)}}{{end}}
+WHERE {{join "\nAND " .Stays | indent 2}}
 {{- end}}
 
-{{define "earlier and fresh rows" -}}
-SELECT {{names .Columns}} FROM {{.Published}}
-UNION ALL
-SELECT {{names .Columns}} FROM {{.Fresh}}
-{{- end}}
-
-{{define "delete reread days" -}}
-DELETE FROM {{.Published}} AS source
-WHERE {{template "is in reread day" .}}
-{{- end}}
-
-{{define "update ids" -}}
-UPDATE {{.Published}} AS published SET {{name .Name}} = changes.new_id
-FROM {{.Changes}} AS changes
-WHERE changes.previous_id = published.{{name .Name}}
+{{define "keys to swap out" -}}
+SELECT{{template "swap keys" .}}
+FROM {{.Published}} AS source
+WHERE NOT ({{join "\nAND " .Stays | indent 2}})
+UNION
+SELECT * FROM {{.Keyed}}
 {{- end}}

@@ -1,15 +1,15 @@
 {{if .KeepsProcessedAt -}}
 WITH
-previous AS (
+before_run AS (
   SELECT
     {{template "key value" .Follower}} AS follower,
     {{template "key value" .Leader}} AS leader,
     follower_last_processed_at AS processed_at
-  FROM {{.Touched}}
+  FROM {{.Previous}}
 ),
--- A value that was not read and keeps its leader keeps its last processed time.
+-- A value that no change has reached and that keeps its leader keeps its last processed time.
 unread AS (
-  SELECT * FROM previous WHERE follower NOT IN (SELECT follower FROM {{.ReadLinks}})
+  SELECT * FROM before_run WHERE follower NOT IN (SELECT key_value FROM {{.Seeds}})
 )
 {{end -}}
 SELECT

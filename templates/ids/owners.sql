@@ -49,5 +49,3 @@ FROM {{.Lookup}} AS lookup
 LEFT JOIN {{.Shared}} AS owned ON owned.follower_id = lookup.id AND owned.follower_ns = lookup.id_key_type
 WHERE owned.group_id IS NULL OR owned.group_id = lookup.group_id
 {{- end}}
-
-{{define "ids of leaders"}}SELECT {{template "key value" .Leader}} AS key_value, group_id FROM {{.Groups}}{{end}}

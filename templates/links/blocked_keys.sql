@@ -5,6 +5,9 @@ link_counts AS (
     count(DISTINCT IF(neighbour LIKE '{{printf "%02d" .OfKey}}%', neighbour, NULL)) AS {{name .CountColumn}}
 {{- end}}
   FROM {{.Neighbours}}
+{{- with .Among}}
+  WHERE key_value IN (SELECT key_value FROM {{.}})
+{{- end}}
   GROUP BY key_value
 )
 SELECT

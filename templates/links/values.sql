@@ -33,10 +33,6 @@ FROM {{.From}} AS source
 {{- end}}
 {{- end}}
 
-{{define "elements of cells" -}}
-{{zip (print .From) (identifiers .Scalars "combination" "first_seen_at" "last_seen_at") (identifiers .Arrays)}}
-{{- end}}
-
 {{define "regrouped elements" -}}
 SELECT
 {{- range .Columns}}
@@ -47,6 +43,11 @@ SELECT
 FROM {{.From}}
 GROUP BY combination
 {{- end}}
+
+{{define "side by side"}}{{zip (print .From) (identifiers .Scalars) (identifiers .Arrays)}}{{end}}
+
+{{define "stored rows"}}SELECT {{list .Columns}}
+FROM {{.From}} AS source{{end}}
 
 {{define "rows that count"}}SELECT * FROM {{.Table}} AS source
 WHERE {{.Condition}}{{end}}

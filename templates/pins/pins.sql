@@ -1,22 +1,7 @@
 WITH
-pins AS (
-  SELECT DISTINCT lower({{trim .Key}}) AS key_name, {{.Value}} AS written, {{.Person}} AS person
-  FROM {{.Table}} AS source
-),
-spelt AS (
-  SELECT
-    *,
-    CASE key_name{{range .Keys}} WHEN {{literal .Name}} THEN {{template "prefix" .Number}}{{end}} END AS key_number,
-    CASE key_name
-{{- range .Keys}}
-      WHEN {{literal .Name}} THEN {{indent 6 .Normalized}}
-{{- end}}
-    END AS normalized
-  FROM pins
-),
 present AS (
   SELECT follower FROM {{.KeyValues}}
-  WHERE follower IN (SELECT key_number || written FROM spelt UNION ALL SELECT key_number || normalized FROM spelt)
+  WHERE follower IN (SELECT key_number || written FROM {{.Spelt}} UNION ALL SELECT key_number || normalized FROM {{.Spelt}})
 )
 SELECT
   key_name,
@@ -25,9 +10,26 @@ SELECT
   key_number IS NOT NULL AS applies,
   coalesce(as_written.follower, key_number || nullif(normalized, ''), key_number || written) AS key_value,
   coalesce(as_written.follower, after_steps.follower) IS NOT NULL AS is_in_graph
-FROM spelt
+FROM {{.Spelt}}
 LEFT JOIN present AS as_written ON as_written.follower = key_number || written
 LEFT JOIN present AS after_steps ON after_steps.follower = key_number || normalized
+
+{{- define "written pins" -}}
+SELECT DISTINCT lower({{trim .Key}}) AS key_name, {{.Value}} AS written, {{.Person}} AS person
+FROM {{.Table}} AS source
+{{- end}}
+
+{{- define "spelt pins" -}}
+SELECT
+  *,
+  CASE key_name{{range .Keys}} WHEN {{literal .Name}} THEN {{template "prefix" .Number}}{{end}} END AS key_number,
+  CASE key_name
+{{- range .Keys}}
+    WHEN {{literal .Name}} THEN {{indent 4 .Normalized}}
+{{- end}}
+  END AS normalized
+FROM {{.Pins}}
+{{- end}}
 
 {{- define "pin as text" -}}
 '(' || coalesce(key_name, '') || ', ' || coalesce(substr(written, 1, 200), '') || ', ' || coalesce(substr(person, 1, 200), '') || ')'

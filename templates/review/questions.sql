@@ -13,13 +13,19 @@ SELECT 'size' AS fact, group_size, amount FROM {{.}} WHERE table_id = 0 AND key_
 {{define "tables of changed groups" -}}
 SELECT DISTINCT {{names .BitColumns}}
 FROM {{.PreviousGroups}}
-WHERE group_id IN (SELECT previous_id FROM {{.Changes}})
+WHERE group_id IN (SELECT group_id FROM {{.Moved}})
 {{- end}}
 
 {{define "review moved ids" -}}
 SELECT DISTINCT 'moved in table', table_id, 0
 FROM {{.Changed}}
 CROSS JOIN UNNEST({{template "table ids of bits" .Bits}}) AS seen (table_id)
+{{- end}}
+
+{{define "review moved ids anywhere" -}}
+SELECT 'moved in table', table_id, 0
+FROM UNNEST(ARRAY[{{numbers .Tables}}]) AS listed (table_id)
+WHERE EXISTS (SELECT * FROM {{.Moved}})
 {{- end}}
 
 {{define "count ids of lookup" -}}
@@ -33,17 +39,18 @@ ORDER BY group_size DESC, leader_ns, leader_id
 LIMIT 3
 {{- end}}
 
-{{define "largest of graph" -}}
+{{define "largest of tables" -}}
 WITH
 largest AS (
-  SELECT leader_id, leader_ns, {{include "mask" .Keys | indent 2}} AS mask, count(*) AS group_size
-  FROM {{.From}}
-  GROUP BY leader_id, leader_ns
-  ORDER BY group_size DESC, leader_ns, leader_id
+  SELECT {{.IDColumn}} AS group_id, count(*) AS group_size, min({{template "key value" .KeyValue}}) AS best_value
+  FROM {{.Lookup}}
+  GROUP BY 1
+  ORDER BY group_size DESC, best_value
   LIMIT 3
 )
-SELECT {{template "id value"}}, leader_ns, leader_id, group_size
-FROM largest
+SELECT group_id, leader_ns, leader_id, group_size
+FROM {{.Graph}} AS graph
+JOIN largest ON {{template "key text" "best_value"}} = follower_id AND {{template "key number" "best_value"}} = follower_ns
 ORDER BY group_size DESC, leader_ns, leader_id
 {{- end}}
 

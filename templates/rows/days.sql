@@ -5,11 +5,12 @@ SELECT
   count(*) AS row_count,
 {{- if .CountsOldRows}}
   count(*) FILTER (
-    WHERE {{.Column.SQL}} <= {{template "previous mark" .}}
+    WHERE {{.Column.SQL}} <= {{.Previous}}
       OR {{.Column.SQL}} IS NULL
   ) AS old_rows,
+  {{template "oldest mark" .}} AS oldest,
 {{- end}}
-  CAST(max({{.Column.SQL}}) AS VARCHAR) AS newest
+  {{template "newest mark" .}} AS newest
 FROM {{.Source}} AS source
 GROUP BY 2
 
@@ -19,9 +20,9 @@ SELECT
   {{.Number}} AS table_id,
   CAST(NULL AS BIGINT) AS utc_day,
   CAST(NULL AS BIGINT) AS row_count,
-  CAST(max({{.Column.SQL}}) AS VARCHAR) AS newest
+  {{template "newest mark" .}} AS newest
 FROM {{.Source}} AS source
-WHERE {{.Column.SQL}} > {{template "previous mark" .}}
+WHERE {{.Column.SQL}} > {{.Previous}}
 {{- end}}
 
 {{- define "top row" -}}

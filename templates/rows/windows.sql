@@ -1,10 +1,12 @@
 {{/* Conditions on a source's mark column. A mark is cast to the column's type, so that partitions are pruned. */}}
-{{define "previous mark"}}CAST({{.Previous}} AS {{.MarkType}}){{end}}
-{{define "new mark"}}CAST({{.New}} AS {{.MarkType}}){{end}}
 {{define "utc day"}}{{floor (include "seconds" .Column) 86400}}{{end}}
 
-{{define "is up to mark"}}{{.Column.SQL}} <= {{template "new mark" .}}
+{{define "is up to mark"}}{{.Column.SQL}} <= {{.New}}
   OR {{.Column.SQL}} IS NULL{{end}}
+
+{{define "oldest mark"}}{{with .Written}}min_by({{.}}, {{indent 2 $.Column.SQL}}){{else}}CAST(min({{.Column.SQL}}) AS VARCHAR){{end}}{{end}}
+{{define "newest mark"}}{{with .Written}}max_by({{.}}, {{indent 2 $.Column.SQL}}){{else}}CAST(max({{.Column.SQL}}) AS VARCHAR){{end}}{{end}}
+{{define "or null"}}try({{.}}){{end}}
 
 {{/* Rows without a time count as one day, whose number no time has. */}}
 {{define "day without time"}}-999999999999999{{end}}

@@ -62,7 +62,7 @@ WHERE format_version > {{.Format}}
 SELECT 'there is no whole earlier run of this config. Run the full script.' AS message
 FROM {{.State}}
 HAVING count(*) <> max(state_rows) OR count(*) FILTER (
-  WHERE kind = 'baseline' AND name IN ({{literals .Digests}})
+  WHERE kind = 'baseline' AND name IN ({{literals .Digests}}){{if .NeedsTies}} AND format_version > 1{{end}}
     AND detail IN ('exact'{{if .AppendOnly}}, 'append-only'{{end}})
 ) = 0
 {{- end}}
@@ -74,10 +74,24 @@ LEFT JOIN {{.State}} AS recorded ON recorded.kind = 'columns' AND recorded.table
 WHERE recorded.detail IS DISTINCT FROM found.digest
 {{- end}}
 
-{{define "problem: lost rows" -}}
-SELECT 'table ' || CAST(table_id AS VARCHAR) || ' has deleted rows. Run the full script.' AS message
-FROM {{.}}
-WHERE has_lost_rows
+{{define "problem: a record of erased people" -}}
+SELECT 'people are forgotten here, which this script does not know. Compile it with --engine, or use `idunify run`.' AS message
+FROM {{.Tables}}
+WHERE table_name = {{literal .ForgottenName}}
+{{- end}}
+
+{{define "problem: other erased people" -}}
+SELECT 'people have been forgotten in a way that this script does not know. Compile it again with --engine.' AS message
+FROM {{.Forgotten}}
+WHERE key_name || ' ' || kind || ' ' || steps NOT IN (
+  {{literals .Classes}}
+)
+{{- end}}
+
+{{define "problem: lost erased people" -}}
+SELECT {{literal (print .ForgottenName " has lost rows, so erased people could come back. Restore it.")}} AS message
+FROM {{.State}}
+WHERE kind = 'forgotten'{{if .Classes}} AND amount > (SELECT count(*) FROM {{.Forgotten}}){{end}}
 {{- end}}
 
 {{define "problem: unsettled values" -}}

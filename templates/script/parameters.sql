@@ -20,6 +20,10 @@ SELECT
 {{- end}}
 {{- range .Marked}},
   max(IF(table_id = {{.Number}}, mark, NULL)) AS {{name (print .Alias "_mark")}}
+{{- if $.RereadsDays}},
+  max(IF(table_id = {{.Number}}, reread_from, NULL)) AS {{name (print .Alias "_reread_from")}},
+  max(IF(table_id = {{.Number}}, reread_to, NULL)) AS {{name (print .Alias "_reread_to")}}
+{{- end}}
 {{- end}}
 {{- if .Marked}}
 FROM {{.Marks}}

@@ -24,11 +24,11 @@ SELECT
   {{names .Shape | indent 2}}
 FROM keepers
 LEFT JOIN {{.Chosen}} AS chosen ON chosen.leader = keepers.leader
-LEFT JOIN {{.Kept}} AS taken ON taken.id = keepers.group_id
+LEFT JOIN {{.All}} AS taken ON taken.id = keepers.group_id
 {{- with .Best}}
 JOIN {{.}} AS best ON best.leader = keepers.leader
 {{- end}}
-CROSS JOIN (SELECT CAST(count(*) AS VARCHAR) AS amount FROM {{.Kept}}) AS issued
+CROSS JOIN (SELECT CAST(count(*) AS VARCHAR) AS amount FROM {{.All}}) AS issued
 
 {{- define "best value"}}{{if .Best}}best.key_value{{else}}keepers.leader{{end}}{{end}}
 {{- define "best values"}}SELECT leader, min(key_value) AS key_value FROM {{.}} GROUP BY leader{{end}}

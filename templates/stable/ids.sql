@@ -17,7 +17,7 @@ placed AS (
 SELECT
   placed.id,
   -- Without a keeper in the graph, a merged id follows the id that it stood for.
-  coalesce(placed.holder_id, IF(placed.is_live, NULL, named.holder_id)) AS current_id,
+  coalesce(placed.holder_id, IF(placed.is_live, NULL, {{if .Patches}}IF(named.id IS NULL, placed.named_before, named.holder_id){{else}}named.holder_id{{end}})) AS current_id,
   placed.issued_at,
   CAST(coalesce({{template "name of key" (pair .Keys "placed.key_value")}}, IF(placed.is_awaited, placed.keeper_key, NULL)) AS VARCHAR) AS keeper_key,
   coalesce({{template "key text" "placed.key_value"}}, IF(placed.is_awaited, placed.keeper, NULL)) AS keeper,
@@ -40,7 +40,7 @@ CASE substr({{.Second}}, 1, 2){{range .First}}
 
 {{- define "ids given twice" -}}
 SELECT {{literal (print "two groups would have one " .ID ", ")}} || id || '. Give a key another mask in key_masks.' AS message
-FROM {{.IDs}}
+FROM {{if .Patches}}(SELECT id FROM {{.IDs}} UNION ALL SELECT id FROM {{.All}} WHERE id IN (SELECT group_id FROM {{.Groups}} WHERE is_new)) AS ids{{else}}{{.IDs}}{{end}}
 GROUP BY id
 HAVING count(*) > 1
 UNION ALL

@@ -1,10 +1,15 @@
 WITH
+{{- if .Patches}}
+ids AS (
+  SELECT id, current_id, coalesce(current_id = id, false) AS is_live, issued_at, keeper_key, keeper, absent_since FROM {{.Issued}}
+)
+{{- else}}
 last_ids AS (
   SELECT group_id, max(written_at) AS written_at FROM {{.Earlier}} GROUP BY group_id
 ),
--- Rows that are older than the last run are from before `stable` was turned off, so their keepers say nothing.
+-- Rows that are older than the last full run are from before `stable` was turned off, so their keepers say nothing.
 issued AS (
-  SELECT *, coalesce("time" <> (SELECT max(written_at) FROM {{.Earlier}}), false) AS is_outdated FROM {{.Issued}}
+  SELECT *, coalesce("time" < (SELECT max(written_at) FROM {{.Earlier}}), false) AS is_outdated FROM {{.Issued}}
 ),
 -- An id of the last run that has no row yet enters as live, issued now, and without a keeper.
 ids AS (
@@ -19,9 +24,14 @@ ids AS (
   FROM issued
   FULL JOIN last_ids ON last_ids.group_id = issued.id
 )
+{{- end}}
 SELECT ids.*, held.key_value, held.leader
 FROM ids
 LEFT JOIN {{.Held}} AS held ON held.key_value = {{template "number of keeper" .Keys}} || keeper
+
+{{- define "ids within reach" -}}
+SELECT * FROM {{.All}} WHERE current_id IN (SELECT group_id FROM {{.Touched}}) OR absent_since IS NOT NULL
+{{- end}}
 
 {{- define "number of keeper" -}}
 CASE keeper_key{{range .}}{{if gt (len $) 4}}

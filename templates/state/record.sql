@@ -48,6 +48,14 @@ recorded AS (
   UNION ALL
   SELECT 'day', NULL, table_id, utc_day, NULL, NULL, row_count, NULL, NULL FROM {{.Measures.Days}} WHERE row_count IS NOT NULL
 {{- end}}
+{{- range .Measures.Ties}}
+  UNION ALL
+  SELECT 'tie', {{literal .ID}}, NULL, NULL, NULL, NULL, NULL, group_id, NULL FROM {{.Table}}
+{{- end}}
+{{- with .Measures.Forgotten}}
+  UNION ALL
+  SELECT 'forgotten', NULL, NULL, NULL, NULL, NULL, ({{.}}), NULL, NULL
+{{- end}}
 {{- if .Counts}}
   UNION ALL
   SELECT kind, name, table_id, NULL, key_type, group_size, amount, NULL, NULL FROM counts

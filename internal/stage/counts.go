@@ -1,0 +1,39 @@
+package stage
+
+import (
+	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/query"
+)
+
+// CountRows asks how many rows each table has, and how many of them have no id. Without enriched tables it counts the sources.
+func CountRows(b *Builder, enriched map[*config.Table]Enriched) {
+	var selects []string
+	count := func(rows Rows, id string) {
+		selects = append(selects, b.sql.Render("count rows", struct {
+			Number int
+			ID     string
+			Rows   Rows
+		}{rows.Table.Number, id, rows}))
+	}
+	for _, table := range b.Config.Tables {
+		own, isEnriched := enriched[table]
+		if !isEnriched {
+			count(AllRows(b, table), "")
+			continue
+		}
+		for _, id := range table.IDs {
+			rows := own.Rows
+			if own.IsExtended {
+				rows = b.sql.Define(table.Alias+"_ids", "", currentRows(b, own, []string{id.Name}))
+			}
+			count(Rows{Table: table, From: rows}, id.Name)
+		}
+	}
+	withAggregation := func(one string) query.Size { return b.sql.Size(one).Plus(query.Size{Stages: 1}) }
+	for _, batch := range query.Batches(selects, b.Target.Can.Stages, withAggregation) {
+		b.task("count_rows", b.ifSourcesChanged()).add(plan.Step{
+			Kind: plan.Question, Purpose: "Each table's rows, and those without an id.", SQL: b.complete(b.sql.Render("union", batch)), Asks: &plan.Asks{Topic: plan.Counts},
+		})
+	}
+}

@@ -1,0 +1,22 @@
+{{/* What a run asks about each table's rows, for its summary and its guards. */}}
+
+{{define "count rows" -}}
+SELECT {{.Number}} AS table_id, {{literal .ID}} AS id_name, count(*) AS row_count, {{with .ID}}count(*) - count({{name .}}){{else}}0{{end}} AS without_id
+FROM {{.Rows.From}} AS source
+{{- range .Rows.Conditions}}
+WHERE {{.}}
+{{- end}}
+{{- end}}
+
+{{define "gains of days" -}}
+SELECT days.table_id, CAST(sum(greatest(days.row_count - coalesce(previous.row_count, 0), 0)) AS BIGINT)
+FROM {{.Days}} AS days
+LEFT JOIN ({{.PreviousDays}}) AS previous
+  ON previous.table_id = days.table_id
+  AND coalesce(previous.utc_day, {{template "day without time"}}) = coalesce(days.utc_day, {{template "day without time"}})
+WHERE days.row_count IS NOT NULL
+GROUP BY days.table_id
+{{- end}}
+
+{{define "has rows"}}SELECT count(*) > 0 FROM {{.}}{{end}}
+{{define "count published rows"}}SELECT count(*), count(*) - count({{name .ID}}) FROM {{.Table}}{{end}}
