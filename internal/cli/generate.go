@@ -50,6 +50,7 @@ func (a *app) airflowCommand() *cobra.Command {
 	program := own.String("program", "idunify", "the `PATH` of idunify on the worker")
 	command.Flags().AddFlagSet(own)
 	command.Flags().AddFlagSet(a.runCommand().Flags())
+	command.Flags().Lookup("dry-run").Hidden = true
 
 	return a.configCommand(command, func(_ context.Context, u *config.Unification, _ []string) (err error) {
 		if dag.WorkDir, err = filepath.Abs(dag.WorkDir); err != nil {

@@ -52,6 +52,7 @@ func WriteMetrics(path string, outcome Outcome) error {
 	g.set(lastSuccessMetric, "When a run last published its tables; 0 if none is known to have.", lastSuccess)
 	g.addRun(outcome)
 	g.addIDs(outcome.Summary)
+	g.addTables(outcome.Summary)
 	return prometheus.WriteToTextfile(path, registry)
 }
 
@@ -130,6 +131,22 @@ func (g gauges) addIDs(summary *run.Summary) {
 		loops.WithLabelValues(id).Set(float64(result.Loops))
 		for _, kind := range config.ChangeKinds {
 			changed.WithLabelValues(id, kind).Set(float64(result.Changed[kind]))
+		}
+	}
+}
+
+func (g gauges) addTables(summary *run.Summary) {
+	rows := g.by("idunify_source_rows", "Rows of a source table.", "table")
+	newRows := g.by("idunify_source_new_rows", "Rows that a source table has gained since the run before.", "table")
+	withoutID := g.by("idunify_source_rows_without_id", "Rows of a source table that got no value of the id.", "table", "id")
+	for alias, result := range summary.Tables {
+		rows.WithLabelValues(alias).Set(float64(result.Rows))
+		// New rows are worked out after all tasks, so a failed run's 0 may mean nothing.
+		if summary.Error == "" || result.NewRows > 0 {
+			newRows.WithLabelValues(alias).Set(float64(result.NewRows))
+		}
+		for id, count := range result.RowsWithoutID {
+			withoutID.WithLabelValues(alias, id).Set(float64(count))
 		}
 	}
 }

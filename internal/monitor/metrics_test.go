@@ -15,6 +15,7 @@ import (
 func TestMetricsFollowPrometheussConventions(t *testing.T) {
 	path, outcome := filepath.Join(t.TempDir(), "run.prom"), outcomeOf(nil)
 	outcome.Summary.IDs["person"] = state.IDResult{Count: 2}
+	outcome.Summary.Tables["logins"] = state.TableResult{Rows: 3, RowsWithoutID: map[string]int64{"person": 1}}
 	outcome.Summary.Tasks = []run.TaskTime{{Name: "people", Seconds: 1}, {Name: "people", Seconds: 2}}
 	must(t, WriteMetrics(path, outcome))
 	file, err := os.Open(path)
