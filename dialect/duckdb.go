@@ -55,6 +55,8 @@ var duckDB = spelling{
 	filter:           `list_filter(%s, %s)`,
 	eachOf:           `(SELECT *, unnest(%[2]s) AS %[3]s FROM %[1]s)`,
 	sumOf:            `CAST(list_sum(list_transform(%s, %s)) AS BIGINT)`,
+	sumOfAny:         `cast_to_type(sum(%[1]s ORDER BY %[1]s), min(%[1]s) + 0::BIGINT)`,
+	isNaN:            `isnan(%s)`,
 	joinSorted:       `string_agg(%s, %s ORDER BY %s)`,
 	jsonTakesAnyType: true,
 	json:             `CAST(to_json(%s) AS VARCHAR)`,

@@ -40,6 +40,8 @@ type spelling struct {
 	filter       string // array, lambda
 	eachOf       string // relation, array, name; after FROM: the relation's rows, once for each element, which has that name
 	sumOf        string // array, lambda
+	sumOfAny     string // aggregate of a number of unknown type, added in order; that of integers is a bigint
+	isNaN        string // float
 	joinSorted   string // aggregate of a text, separator, order
 	json         string // any value, to JSON text
 	hex          string // binary
@@ -96,7 +98,7 @@ func (t Target) Funcs() template.FuncMap {
 		"trim": s.trim, "digits": s.digits, "micros": s.micros, "isoTime": s.isoTime, "parseTime": s.parseTime, "clock": s.clock,
 		"sha256": s.sha256, "idValue": s.idValue, "bit": s.bit, "bitAnd": s.bitAnd, "bitOr": s.bitOr,
 		"lambda": s.lambda, "filter": s.filter, "eachOf": s.eachOf, "sumOf": s.sumOf, "joinSorted": s.joinSorted, "finds": s.finds, "fail": s.fail, "sortKey": s.sortKey,
-		"firstText":     s.firstText,
+		"firstText": s.firstText, "sumOfAny": s.sumOfAny, "isNaN": s.isNaN,
 		"tableComments": s.tableComments, "currentCatalog": s.currentCatalog, "columnComment": s.columnComment, "foldedName": s.foldedName,
 		"renameTo": s.renameTo, "invokersRights": s.invokersRights,
 	} {

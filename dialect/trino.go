@@ -49,6 +49,8 @@ var trino = spelling{
   transform(%s, %s),
   BIGINT '0', (total, part) -> total + part, total -> total
 )`,
+	sumOfAny:   `sum(%[1]s ORDER BY %[1]s)`,
+	isNaN:      `is_nan(%s)`,
 	joinSorted: `array_join(array_agg(%[1]s ORDER BY %[3]s), %[2]s)`,
 	json:       `json_format(CAST(%s AS JSON))`,
 	hex:        `to_hex(%s)`,

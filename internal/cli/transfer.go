@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/published"
+	"github.com/idunify/idunify/internal/sqltype"
 	"github.com/idunify/idunify/internal/transfer"
 )
 
@@ -47,6 +49,9 @@ func (a *app) loadCommand() *cobra.Command {
 type exportFlags struct {
 	out, format string
 	spreadsheet bool
+	// onlyChanged says that changedSince was given.
+	onlyChanged  bool
+	changedSince time.Time
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -58,7 +63,14 @@ func (a *app) exportCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.out, "out", "", "write <table>.<format> into `DIR`, for all output tables unless some are named")
 	command.Flags().Var(newChoice(&flags.format, "csv", "jsonl", "parquet"), "format", "parquet needs DuckDB and --out")
 	command.Flags().BoolVar(&flags.spreadsheet, "spreadsheet", false, "for csv: keep a cell that starts like a formula as text")
+	command.Flags().Var(clock{&flags.changedSince}, "changed-since", "only a master table's rows whose changed_at is later than `TIME`: Unix seconds or RFC 3339")
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, names []string) error {
+		flags.onlyChanged = command.Flags().Changed("changed-since")
+		if flags.onlyChanged {
+			if err := checkHaveChangedAt(u, names); err != nil {
+				return err
+			}
+		}
 		switch {
 		case flags.out == "" && len(names) != 1:
 			return diag.Errorf("name one table to print, or pass --out DIR; %s", diag.Suggest("", u.Outputs()))
@@ -93,6 +105,12 @@ func (a *app) export(ctx context.Context, e *engine.Engine, schema layout.Schema
 			break
 		}
 		table := transfer.Table{Engine: e, SQL: schema.Table(name), Columns: columns[name]}
+		if flags.onlyChanged {
+			if _, exists := sqltype.Find(table.Columns, config.ChangedAtColumn); !exists {
+				return diag.Errorf("%s was published without changed_at; the next run adds it", name)
+			}
+			table = table.ChangedSince(flags.changedSince)
+		}
 		write := func(w io.Writer) error {
 			if flags.format == "jsonl" {
 				return table.WriteJSONLines(ctx, w)
@@ -112,6 +130,26 @@ func (a *app) export(ctx context.Context, e *engine.Engine, schema layout.Schema
 		fmt.Fprintf(a.stderr, "Wrote %s to %s.\n", count(int64(len(names)), "file"), flags.out)
 	}
 	return err
+}
+
+// checkHaveChangedAt refuses --changed-since for all but master tables with changed_at.
+func checkHaveChangedAt(u *config.Unification, names []string) error {
+	if len(names) == 0 {
+		return diag.Errorf("--changed-since needs the name of a master table")
+	}
+	var masters []string
+	for _, master := range u.Masters {
+		masters = append(masters, master.Name)
+	}
+	for _, name := range names {
+		switch i := slices.Index(masters, diag.Fold(name)); {
+		case i < 0:
+			return diag.Errorf("--changed-since goes with a master table, and %q is none; %s", name, diag.Suggest(name, masters))
+		case !u.Masters[i].HasChangedAt:
+			return diag.Errorf("--changed-since needs the column changed_at; give master table %s `changed_at: true`, and run again", masters[i])
+		}
+	}
+	return nil
 }
 
 // exportable checks the names, or with none returns all output tables that exist.

@@ -94,8 +94,14 @@ func (id *ID) describe(w io.Writer) {
 
 func (m *Master) describe(w io.Writer) {
 	fmt.Fprintf(w, "master %s %s\n", m.Name, m.ID.Name)
+	if m.HasChangedAt {
+		fmt.Fprintln(w, ChangedAtColumn)
+	}
 	for _, attribute := range m.Attributes {
 		fmt.Fprintf(w, "attribute %s %d %s\n", attribute.Name, attribute.ArrayElements, attribute.describe())
+		if attribute.Aggregate != "" || attribute.Distinct || attribute.Prefer != nil {
+			fmt.Fprintf(w, "as %q %t %q\n", attribute.Aggregate, attribute.Distinct, attribute.Prefer)
+		}
 		if attribute.SourceID != nil {
 			fmt.Fprintf(w, "from %s\n", attribute.SourceID.Name)
 		}
@@ -103,6 +109,9 @@ func (m *Master) describe(w io.Writer) {
 			fmt.Fprintf(w, "from %d %q %d %t %q\n", s.Table.Number, diag.Fold(s.Column.Name), s.Priority, s.First, diag.Fold(s.OrderBy.Name))
 			if s.Path.IsSet() {
 				fmt.Fprintf(w, "at %q\n", s.Path.Text)
+			}
+			if s.Where.SQL != "" {
+				fmt.Fprintln(w, "where", s.Where.SQL)
 			}
 		}
 	}

@@ -24,6 +24,7 @@ const (
 	maxIterations     = 49
 	maxAttributes     = 512
 	maxArrayElements  = 100
+	maxPreferred      = 100
 	noLimit           = 1<<31 - 1
 )
 

@@ -7,35 +7,49 @@ import (
 )
 
 var (
-	masterFields    = []string{"name", "canonical_id", "persistent_id", "attributes"}
-	attributeFields = []string{"name", "array_elements", "valid_regexp", "invalid_texts", "source_columns", "source_canonical_id", "source_persistent_id"}
-	sourceFields    = []string{"table", "column", "path", "priority", "order", "order_by"}
+	masterFields    = []string{"name", "canonical_id", "persistent_id", "changed_at", "attributes"}
+	attributeFields = []string{
+		"name", "array_elements", "distinct", "prefer", "aggregate", "valid_regexp", "invalid_texts", "source_columns", "source_canonical_id", "source_persistent_id",
+	}
+	sourceFields = []string{"table", "column", "path", "where", "priority", "order", "order_by"}
 )
 
 func (o object) master() *Master {
-	master := &Master{}
+	master := &Master{HasChangedAt: o.flag("changed_at")}
 	master.Name, master.At = o.name(o.required("name"))
 	if field := o.exactlyOne("canonical_id", "persistent_id"); field != "" {
 		master.ID = o.findID(o.optional(field), field)
 	}
-	if master.ID != nil && master.ID.Name == "time" {
-		o.problems.Add(master.At, "rename the id", "master table %q would have two columns named time", master.Name)
+	if master.ID != nil && master.addsColumn(master.ID.Name) {
+		o.problems.Add(master.At, "rename the id", "master table %q would have two columns named %s", master.Name, master.ID.Name)
 	}
 	var attributes registry[*Attribute]
 	for _, entry := range o.objects(o.list(o.optional("attributes"), "attributes", 0, maxAttributes), "an attribute", attributeFields) {
 		name, at := o.name(entry.required("name"))
-		if name == "time" || master.ID != nil && name == master.ID.Name {
+		if master.addsColumn(name) || master.ID != nil && name == master.ID.Name {
 			o.problems.Add(at, "rename the attribute", "master table %q would have two columns named %s", master.Name, name)
 		}
 		attribute := entry.attribute(Column{name, at}, master.ID)
+		entry.checkAggregate(attribute)
 		attributes.add(o.decoder, "attribute", name, at, attribute)
 		master.Attributes = append(master.Attributes, attribute)
 	}
 	return master
 }
 
+// addsColumn reports whether a column of that name follows the attributes.
+func (m *Master) addsColumn(name string) bool {
+	return name == "time" || m.HasChangedAt && name == ChangedAtColumn
+}
+
 func (o object) attribute(name Column, id *ID) *Attribute {
 	attribute := &Attribute{Name: name.Name, Filter: o.filter(), ArrayElements: o.integer("array_elements", 0, 1, maxArrayElements)}
+	attribute.Aggregate, attribute.Distinct = o.aggregate(), o.flag("distinct")
+	for _, node := range o.list(o.optional("prefer"), "prefer", 0, maxPreferred) {
+		if text, ok := o.text(node, "a preferred text"); ok && !slices.Contains(attribute.Prefer, text) {
+			attribute.Prefer = append(attribute.Prefer, text)
+		}
+	}
 	field := o.exactlyOne("source_columns", "source_canonical_id", "source_persistent_id")
 	if field != "source_columns" {
 		attribute.SourceID = o.findID(o.optional(field), field)
@@ -44,7 +58,7 @@ func (o object) attribute(name Column, id *ID) *Attribute {
 	ascending := map[int]bool{}
 	for i, entry := range o.objects(o.list(o.optional(field), field, 1, noLimit), "a source column", sourceFields) {
 		source := entry.source(name, id, i+1)
-		if first, pooled := ascending[source.Priority]; pooled && first != source.First {
+		if first, pooled := ascending[source.Priority]; pooled && first != source.First && attribute.Aggregate == "" {
 			o.problems.Add(entry.node.At, "give it the same order, or another priority", "priority %d mixes order first and last", source.Priority)
 		}
 		ascending[source.Priority] = source.First
@@ -59,6 +73,7 @@ func (o object) source(attribute Column, id *ID, position int) *Source {
 		Table:    o.tables.find(o.decoder, table, "table", "source_columns"),
 		Column:   o.column(o.optional("column"), "column"),
 		Path:     o.path(o.optional("path"), false),
+		Where:    o.code(o.optional("where"), "where"),
 		Priority: o.integer("priority", position, -noLimit, noLimit),
 		First:    o.choice(o.optional("order"), "order", "first", "last") == "first",
 		OrderBy:  o.column(o.optional("order_by"), "order_by"),

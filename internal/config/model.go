@@ -154,12 +154,20 @@ type Master struct {
 	At         diag.Position
 	ID         *ID
 	Attributes []*Attribute
+	// HasChangedAt adds ChangedAtColumn after the attributes.
+	HasChangedAt bool
 }
+
+// ChangedAtColumn holds the clock of the last run in which a master's row appeared or changed.
+const ChangedAtColumn = "changed_at"
 
 // Attribute is a column of a master table. It has either Sources or a SourceID.
 type Attribute struct {
 	Name          string
 	ArrayElements int // 0 for a scalar
+	Distinct      bool
+	Prefer        []string  // best first, without repeats
+	Aggregate     Aggregate // "" for none
 	Filter
 	Sources  []*Source
 	SourceID *ID
@@ -170,6 +178,7 @@ type Source struct {
 	Table    *Table
 	Column   Column
 	Path     Path
+	Where    Code // which rows give candidates
 	Priority int
 	First    bool
 	OrderBy  Column // no name for the row's time

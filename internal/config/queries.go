@@ -10,13 +10,7 @@ import (
 
 // Sources returns the source columns of all attributes.
 func (u *Unification) Sources() []*Source {
-	var sources []*Source
-	for _, master := range u.Masters {
-		for _, attribute := range master.Attributes {
-			sources = append(sources, attribute.Sources...)
-		}
-	}
-	return sources
+	return u.SourcesBy(func(Aggregate) bool { return true })
 }
 
 // FindID returns the id of that name, or the first id if the name is empty.
@@ -57,9 +51,20 @@ func (u *Unification) NamedColumns(table *Table) []Column {
 // Conditions returns each `where` on the table's rows.
 func (u *Unification) Conditions(table *Table) []Code {
 	if table.Where.SQL == "" {
-		return nil
+		return u.attributeConditions(table)
 	}
-	return []Code{table.Where}
+	return append([]Code{table.Where}, u.attributeConditions(table)...)
+}
+
+// attributeConditions returns the `where` of each source column of the table, without repeats.
+func (u *Unification) attributeConditions(table *Table) []Code {
+	var conditions []Code
+	for _, s := range u.Sources() {
+		if s.Table == table && s.Where.SQL != "" && !slices.ContainsFunc(conditions, func(c Code) bool { return c.SQL == s.Where.SQL }) {
+			conditions = append(conditions, s.Where)
+		}
+	}
+	return conditions
 }
 
 // CodeMentions reports whether a `where` or an `expression` on the table may name a column.
@@ -70,7 +75,8 @@ func (u *Unification) CodeMentions(table *Table, column string) bool {
 
 // MastersRunCode reports whether building a master table may run SQL of the config's on the table's enriched rows.
 func (u *Unification) MastersRunCode(table *Table) bool {
-	return len(u.Masters) > 0 && slices.ContainsFunc(table.KeyParts(), func(part Part) bool { return part.Expression.SQL != "" })
+	return u.attributeConditions(table) != nil ||
+		len(u.Masters) > 0 && slices.ContainsFunc(table.KeyParts(), func(part Part) bool { return part.Expression.SQL != "" })
 }
 
 // EachFilter visits the filters of the key columns that some id uses, and of the attributes.

@@ -34,7 +34,7 @@ func TestTheSchemaHasTheParsersFieldsAndLimits(t *testing.T) {
 		}
 		for field, most := range map[string]int{
 			"keys": maxKeys, "tables": maxTables, "invalid_texts": maxInvalidTexts, "normalize": maxNormalizeSteps, "key_columns": maxKeyColumns,
-			"columns": maxParts, "attributes": maxAttributes, "merge_by_canonical_ids": maxParents, "merge_by_persistent_ids": maxParents,
+			"columns": maxParts, "attributes": maxAttributes, "prefer": maxPreferred, "merge_by_canonical_ids": maxParents, "merge_by_persistent_ids": maxParents,
 		} {
 			if list := properties[field]; list != nil && (list.MaxItems == nil || *list.MaxItems != most) {
 				t.Errorf("the schema's limit on %s is not %d", field, most)

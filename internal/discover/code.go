@@ -18,7 +18,7 @@ type codeChecker struct {
 	problems *diag.Problems
 }
 
-// checkCode also notes the type of each expression.
+// checkCode also notes the type of each expression, and checks the columns that are summed.
 func checkCode(ctx context.Context, e *engine.Engine, u *config.Unification, found source.Tables, problems *diag.Problems) error {
 	for table, own := range found {
 		c := codeChecker{e, own, problems}
@@ -44,7 +44,7 @@ func checkCode(ctx context.Context, e *engine.Engine, u *config.Unification, fou
 		}
 		found[table] = own
 	}
-	return nil
+	return checkSums(ctx, e, u, found, problems)
 }
 
 // typeOf returns "" for no code, and for code that the engine rejects.

@@ -13,13 +13,14 @@ import (
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/source"
+	"github.com/idunify/idunify/internal/sqltype"
 	"github.com/idunify/idunify/internal/stage"
 )
 
 // DefaultBuckets stays below the 100 open writers of a small Trino node.
 const DefaultBuckets = 64
 
-// Input is everything that a plan depends on. It holds nothing of the rows, or of earlier runs.
+// Input is everything that a plan depends on. It holds nothing of the rows, and of earlier runs only EarlierMasters.
 type Input struct {
 	Config *config.Unification
 	Target dialect.Target
@@ -29,6 +30,8 @@ type Input struct {
 	Incremental bool
 	// ReadsCopies makes the plan read the tables that a script left behind the views, in place of the outputs.
 	ReadsCopies bool
+	// EarlierMasters holds the published columns of each master that is to have changed_at. If it is nil, the plan asserts that they are the config's.
+	EarlierMasters map[string][]sqltype.Column
 	Options
 }
 
@@ -78,7 +81,7 @@ func New(input Input) *plan.Plan {
 	for _, id := range config.ParentsFirst(p.Config.IDs...) {
 		p.ids[id] = p.unify(id)
 	}
-	inputs := stage.MasterInputs{IDs: p.ids, Enriched: map[*config.Table]stage.Enriched{}, ArePublished: p.Skip.Enrichments}
+	inputs := stage.MasterInputs{IDs: p.ids, Enriched: map[*config.Table]stage.Enriched{}, ArePublished: p.Skip.Enrichments, Earlier: p.EarlierMasters}
 	for _, table := range p.Config.Tables {
 		inputs.Enriched[table] = p.enrich(table)
 	}

@@ -41,7 +41,9 @@ type walk struct {
 }
 
 func (r *runner) newWalk(incremental bool) *walk {
-	p := planner.New(r.plannerInput(incremental))
+	input := r.plannerInput(incremental)
+	input.EarlierMasters = r.earlierMasters
+	p := planner.New(input)
 	w := &walk{runner: r, plan: p, tasks: plan.Tasks(p.Steps), scratch: newScratchTables(p), facts: plan.Facts{}}
 	w.parameters = map[plan.Parameter]string{{Kind: plan.Clock}: r.engine.SQL.Render("bigint", r.Now.Unix())}
 	w.binder = bind.Binder{
@@ -76,6 +78,9 @@ func (r *runner) startWalk(ctx context.Context, m mode) (*walk, error) {
 		r.warn("%s, so this run is full", m.reason)
 	}
 	if err := r.checkExpected(m); err != nil {
+		return nil, err
+	}
+	if err := r.readEarlierMasters(ctx); err != nil {
 		return nil, err
 	}
 	w := r.newWalk(m.incremental)

@@ -51,10 +51,10 @@ func (w *writer) replacedNames() []string {
 	return names
 }
 
-// neededNames are the tables that an incremental script builds on. It builds master tables anew.
+// neededNames are the tables that an incremental script builds on. It builds master tables anew, but for their changed_at.
 func (w *writer) neededNames() []string {
 	return slices.DeleteFunc(append([]string{layout.StateTable}, w.Config.Outputs()...), func(name string) bool {
-		return slices.ContainsFunc(w.Config.Masters, func(master *config.Master) bool { return master.Name == name })
+		return slices.ContainsFunc(w.Config.Masters, func(master *config.Master) bool { return master.Name == name && !master.HasChangedAt })
 	})
 }
 

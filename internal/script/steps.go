@@ -124,7 +124,7 @@ func (w *writer) writeStep(step plan.Step, isPublished bool) {
 	}
 	for _, needed := range step.Needs {
 		if !w.Incremental {
-			w.createIfAbsent(w.lastPublished(needed.Name), needed.Select)
+			w.createIfAbsent(w.lastPublished(needed.Name), plan.SQL(needed.Select).Bind(w.binder))
 		}
 	}
 	w.build(step)

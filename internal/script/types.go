@@ -20,6 +20,7 @@ const (
 	aKey      = "varchar or an integer"
 	aText     = "JSON as varchar"
 	aScalar   = "a plain value"
+	aNumber   = "a number"
 )
 
 var assumedTypes = [][2]string{
@@ -72,7 +73,11 @@ func (w *writer) expectedRows(claims []claim, problem string) [][]string {
 
 func (w *writer) columnProblem(problem string, expected [][]string) string {
 	var patterns [][]string
-	for _, assumed := range assumedTypes {
+	assumptions := assumedTypes
+	if w.Config.SummedSources() != nil {
+		assumptions = append(slices.Clone(assumptions), [2]string{aNumber, sqltype.SummablePattern})
+	}
+	for _, assumed := range assumptions {
 		patterns = append(patterns, []string{w.Target.Literal(assumed[0]), w.Target.Literal(assumed[1])})
 	}
 	name := map[string]string{"wrong types": "expected_types", "another order": "expected_orders", "unlike types": "expected_alike"}[problem]
@@ -183,6 +188,9 @@ func (w *writer) typeClaims() []claim {
 		add(s.Table, s.Column.Name, assumedOf(s.Path, aScalar))
 		add(s.Table, s.OrderBy.Name, aScalar)
 	}
+	for _, s := range w.Config.SummedSources() {
+		add(s.Table, s.Column.Name, aNumber)
+	}
 	return claims
 }
 
@@ -223,12 +231,18 @@ func (w *writer) checkExpressions() {
 func (w *writer) orderClaims() []claim {
 	var claims []claim
 	seen := map[expectation]bool{}
-	for _, s := range w.Config.Sources() {
-		found := w.Sources.Of(s.Table)
-		column, exists := found.Column(s.OrderBy.Name)
-		if e := expect(s.Table, s.OrderBy.Name, column.Comment()); exists && found.Catalog != layout.MemoryCatalog && !seen[e] {
+	add := func(table *config.Table, name string) {
+		found := w.Sources.Of(table)
+		column, exists := found.Column(name)
+		if e := expect(table, name, column.Comment()); exists && found.Catalog != layout.MemoryCatalog && !seen[e] {
 			seen[e], claims = true, append(claims, claim{"another order", []expectation{e}})
 		}
+	}
+	for _, s := range w.Config.Sources() {
+		add(s.Table, s.OrderBy.Name)
+	}
+	for _, s := range w.Config.SourcesBy(config.Aggregate.ReadsNumbers) {
+		add(s.Table, s.Column.Name)
 	}
 	return claims
 }
@@ -252,11 +266,11 @@ func (w *writer) likenessClaims() []claim {
 	for _, master := range w.Config.Masters {
 		for _, attribute := range master.Attributes {
 			name := master.Name + "." + attribute.Name
-			if !slices.ContainsFunc(attribute.Sources, func(s *config.Source) bool { return s.Path.IsSet() }) {
+			if !attribute.Aggregate.Counts() && !slices.ContainsFunc(attribute.Sources, func(s *config.Source) bool { return s.Path.IsSet() }) {
 				add("the sources of "+name, attribute.Sources, func(s *config.Source) string { return s.Column.Name })
 			}
 			for _, pool := range attribute.Pools() {
-				if !config.OrderedByTime(pool) {
+				if attribute.Aggregate == "" && !config.OrderedByTime(pool) {
 					add(fmt.Sprintf("the order_by columns of %s at priority %d", name, pool[0].Priority), pool, orderColumn)
 				}
 			}

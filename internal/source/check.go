@@ -63,7 +63,7 @@ func (c *checker) patterns(u *config.Unification) {
 
 func needsTime(u *config.Unification, table *config.Table) bool {
 	return slices.ContainsFunc(table.IDs, func(id *config.ID) bool { return id.Persistent }) ||
-		slices.ContainsFunc(u.Sources(), func(s *config.Source) bool { return s.Table == table && s.OrderBy.Name == "" })
+		slices.ContainsFunc(u.OrderedSources(), func(s *config.Source) bool { return s.Table == table && s.OrderBy.Name == "" })
 }
 
 func (c *checker) column(table *config.Table, wanted config.Column) (sqltype.Column, bool) {
@@ -177,7 +177,7 @@ func (c *checker) pool(attribute *config.Attribute, pool []*config.Source) {
 			kinds = append(kinds, fmt.Sprintf("%s.%s is %s", s.Table.Alias, column.Name, column.Type.Lower()))
 		}
 	}
-	if complete && c.tables.PoolOrder(pool) == "" {
+	if complete && attribute.Aggregate == "" && c.tables.PoolOrder(pool) == "" {
 		at := pool[0].Column.At
 		if i := slices.IndexFunc(pool, func(s *config.Source) bool { return s.OrderBy.Name != "" }); i >= 0 {
 			at = pool[i].OrderBy.At

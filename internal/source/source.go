@@ -68,7 +68,8 @@ func (ts Tables) OrderColumn(s *config.Source) (column sqltype.Column, isTime bo
 	return column, s.OrderBy.Name == "" || s.Table.Time.Is(name)
 }
 
-// OrderDigest changes when the data changes how a file's order_by column compares, which can reorder any of a master's groups.
+// OrderDigest changes when the data changes how a file's order_by column compares, which can reorder any of a master's groups,
+// or the type that an aggregated column holds.
 func (ts Tables) OrderDigest(master *config.Master) string {
 	comparesByContent := func(s *config.Source) bool {
 		column, _ := ts.OrderColumn(s)
@@ -76,6 +77,11 @@ func (ts Tables) OrderDigest(master *config.Master) string {
 	}
 	digest := []byte("=")
 	for _, attribute := range master.Attributes {
+		for _, s := range attribute.Sources {
+			if column, _ := ts.Of(s.Table).Column(s.Column.Name); attribute.Aggregate.ReadsNumbers() {
+				digest = fmt.Append(digest, column.Holds, ";")
+			}
+		}
 		for _, pool := range attribute.Pools() {
 			if slices.ContainsFunc(pool, comparesByContent) {
 				digest = fmt.Append(digest, ts.PoolOrder(pool), " ")

@@ -29,6 +29,7 @@ type reader struct {
 	aliases  []*config.Table // the config's entries for this source
 	wanted   []string        // the columns that the config names
 	orders   []string
+	amounts  []string // the columns that a sum, min or max reads
 	config   *config.Unification
 	isSaid   map[string]bool // the topics of warnOnce
 	warnings diag.Problems
@@ -80,6 +81,11 @@ func newReader(duckDB *engine.Engine, u *config.Unification, table *config.Table
 	for _, s := range u.Sources() {
 		if table.SameSource(s.Table) && s.OrderBy.Name != "" {
 			r.orders = append(r.orders, s.OrderBy.Name)
+		}
+	}
+	for _, s := range u.SourcesBy(config.Aggregate.ReadsNumbers) {
+		if table.SameSource(s.Table) && !s.Path.IsSet() {
+			r.amounts = append(r.amounts, s.Column.Name)
 		}
 	}
 	return r

@@ -23,11 +23,12 @@ const (
 type surveyed struct {
 	Rows string
 	// Whole has every cell read. Limit, unless 0, is the number of rows to look at.
-	Whole  bool
-	Limit  int
-	Times  []timeColumn
-	Keys   []surveyedKey
-	Orders []string
+	Whole   bool
+	Limit   int
+	Times   []timeColumn
+	Keys    []surveyedKey
+	Orders  []string
+	Amounts []string
 }
 
 type surveyedKey struct {
@@ -48,7 +49,8 @@ func (k surveyedKey) AnyPattern() string {
 type findings struct {
 	hasRows      map[string]bool // by path
 	hasFractions bool
-	orders       map[string]orderFinding // by folded name
+	orders       map[string]orderFinding  // by folded name
+	amounts      map[string]amountFinding // by folded name
 }
 
 // orderFinding is what is known of an order_by column of text.
@@ -69,6 +71,9 @@ func (r *reader) questions(p *part) surveyed {
 		if r.isWholeKey(column.Name) {
 			asked.Keys = append(asked.Keys, surveyedKey{column.Name, r.respellings(column.Name, sqltype.Names(p.columns))})
 		}
+		if hasName(r.amounts, column.Name) {
+			asked.Amounts = append(asked.Amounts, column.Name)
+		}
 		if hasName(r.orders, column.Name) && (asked.Whole || p.isPartition(column.Name)) {
 			asked.Orders = append(asked.Orders, column.Name)
 		}
@@ -77,7 +82,7 @@ func (r *reader) questions(p *part) surveyed {
 	for _, f := range p.files {
 		size += f.info.Size()
 	}
-	if !asked.Whole && asked.Times == nil && asked.Orders == nil && size > sampledAboveBytes {
+	if !asked.Whole && asked.Times == nil && asked.Orders == nil && asked.Amounts == nil && size > sampledAboveBytes {
 		asked.Limit = sampleRows
 	}
 	return asked
@@ -141,6 +146,10 @@ func (r *reader) review(asked surveyed, cells []sql.NullString, found *findings)
 			order.sample = fileValue{path, sample}
 		}
 		found.orders[diag.Fold(name)] = order
+	}
+	for _, name := range asked.Amounts {
+		decimals, stray := next(), next()
+		found.amounts[diag.Fold(name)] = found.amounts[diag.Fold(name)].with(decimals, fileValue{path, stray})
 	}
 	return nil
 }

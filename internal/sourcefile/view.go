@@ -56,7 +56,7 @@ func (r *reader) view(ctx context.Context, files []file) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := &findings{hasRows: map[string]bool{}, orders: map[string]orderFinding{}}
+	found := &findings{hasRows: map[string]bool{}, orders: map[string]orderFinding{}, amounts: map[string]amountFinding{}}
 	for _, p := range parts {
 		if err := r.survey(ctx, p, found); err != nil {
 			return nil, err
@@ -80,7 +80,7 @@ func (r *reader) view(ctx context.Context, files []file) (*View, error) {
 		if !isSurveyed && len(found.hasRows) == 0 && files[0].family() != parquetFamily && hasName(r.orders, column.Name) {
 			order.TextOrder = sqltype.AsAny
 		}
-		view.Columns[i] = r.withOrder(column, order)
+		view.Columns[i] = r.withHeldType(r.withOrder(column, order), found.amounts[diag.Fold(column.Name)])
 	}
 	view.Warnings = r.warnings
 	return view, nil

@@ -2,6 +2,8 @@
 package sqltype
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -43,6 +45,8 @@ const (
 	TextPattern    = `^varchar(\([0-9]+\))?$`
 	IntegerPattern = `^u?(tinyint|smallint|integer|bigint|hugeint)$`
 	NumberPattern  = `^(u?(tinyint|smallint|integer|bigint|hugeint)|real|float|double|decimal\([0-9, ]+\))$`
+	// SummablePattern matches the types that can be summed without a cast.
+	SummablePattern = `^(u?(tinyint|smallint|integer)|bigint|double|decimal\([0-9, ]+\))$`
 	// PlainPattern matches the types whose text is their cast to varchar.
 	PlainPattern = `^(varchar|u?[a-z]*int(eger)?|real|float|double|decimal|boolean|date|timestamp|uuid)[^\]]*$`
 	TimePattern  = `^(date|timestamp[a-z0-9_() ]*)$`
@@ -111,6 +115,15 @@ func (t Type) IsTime() bool {
 	return kind == Date || kind == Timestamp || kind == ZonedTimestamp
 }
 
+// IsExact reports whether the type is an integer or a decimal.
+func (t Type) IsExact() bool { return t.Kind() == Integer || t.Kind() == Decimal }
+
+// MaxDigits is the precision of the widest decimal.
+const MaxDigits = 38
+
+// WideDecimal is the widest decimal of a scale.
+func WideDecimal(scale int) Type { return Type(fmt.Sprintf("DECIMAL(%d, %d)", MaxDigits, scale)) }
+
 // Order is how a column's values compare.
 type Order string
 
@@ -130,6 +143,16 @@ type Column struct {
 	TextOrder Order
 	// HasFraction says that some of those numbers are not whole.
 	HasFraction bool
+	// Holds is set for a file's text column that a sum, min or max reads, if it has only numbers: the type that holds each exactly.
+	Holds Type
+}
+
+// NumberType is the type in which the column's values are numbers, or "" if they aren't.
+func (c Column) NumberType() Type {
+	if c.Type.IsExact() || c.Type.Kind() == Float {
+		return c.Type
+	}
+	return c.Holds
 }
 
 // Order returns how the column compares, or "" if it can't be compared.
@@ -173,9 +196,16 @@ func Names(columns []Column) []string {
 // CommentPrefix starts what Column.Comment gives.
 const CommentPrefix = "idunify: compares as "
 
-// Comment carries a text column's order from a file into a table. It is "" for other columns.
+const holdsInComment = "; holds "
+
+var heldType = regexp.MustCompile(`^(BIGINT|DECIMAL\(38, \d\d?\))$`)
+
+// Comment carries a text column's order, and the type that it holds, from a file into a table. It is "" for other columns.
 func (c Column) Comment() string {
 	switch {
+	case c.Holds != "":
+		order := Column{TextOrder: cmp.Or(c.TextOrder, AsText), HasFraction: c.HasFraction}
+		return order.Comment() + holdsInComment + string(c.Holds)
 	case c.TextOrder == "":
 		return ""
 	case c.HasFraction:
@@ -186,6 +216,10 @@ func (c Column) Comment() string {
 
 // WithComment reads what Comment wrote.
 func (c Column) WithComment(comment string) Column {
+	comment, held, _ := strings.Cut(comment, holdsInComment)
+	if strings.HasPrefix(comment, CommentPrefix) && heldType.MatchString(held) && c.Type.Kind() == Text {
+		c.Holds = Type(held)
+	}
 	for _, order := range []Column{{TextOrder: AsNumber}, {TextOrder: AsNumber, HasFraction: true}, {TextOrder: AsTime}, {TextOrder: AsAny}} {
 		if comment == order.Comment() && c.Type.Kind() == Text {
 			c.TextOrder, c.HasFraction = order.TextOrder, order.HasFraction

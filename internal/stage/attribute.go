@@ -16,6 +16,7 @@ type candidates struct {
 	Candidates query.Relation
 	// Orders go from the weightiest to the last tie-break. NULLs come last.
 	Orders []order
+	Type   sqltype.Type // of candidate; "" if it is not known
 }
 
 type order struct {
@@ -30,8 +31,20 @@ type candidateSource struct {
 	From    query.Relation
 }
 
-// picksOf picks an attribute's best candidates for each group, into a column of that name.
+// picksOf gives each group that has candidates an attribute's value, in a column of that name.
 func (m *masterStage) picksOf(attribute *config.Attribute, column string) picks {
+	choose := m.best
+	if attribute.Aggregate != "" {
+		choose = m.aggregated
+	}
+	from, typ := choose(attribute, column)
+	return picks{From: from, Alias: attribute.Name + "_picked", Attributes: []pickedAttribute{{
+		Name: attribute.Name, Column: column, Type: typ, IsArray: attribute.ArrayElements > 0, IsCount: attribute.Aggregate.Counts(),
+	}}}
+}
+
+// best picks each group's best candidates, and says what type they have.
+func (m *masterStage) best(attribute *config.Attribute, column string) (query.Relation, sqltype.Type) {
 	data := struct {
 		candidates
 		Column        string
@@ -42,17 +55,38 @@ func (m *masterStage) picksOf(attribute *config.Attribute, column string) picks 
 	} else {
 		data.candidates = m.sourceCells(attribute)
 	}
+	if attribute.Prefer != nil {
+		data.candidates = m.preferring(attribute, data.candidates)
+	}
 	template := "picks by sort key"
 	switch last := len(data.Orders) - 1; {
+	case attribute.Distinct && attribute.ArrayElements > 0:
+		ranked := m.define(attribute.Name+"_ranked", "", "ranked candidates", data)
+		template, data.Candidates = "picks of distinct", m.define(attribute.Name+"_distinct", "", "distinct candidates", struct {
+			Ranked query.Relation
+			Text   string
+		}{ranked, m.textOfCandidate(data.Type)})
 	case !m.Target.Can.SortKeys:
 		template, data.Candidates = "picks of ranked", m.define(attribute.Name+"_ranked", "", "ranked candidates", data)
 	case attribute.ArrayElements == 0 && data.Orders[last].SQL == "candidate":
 		template, data.Orders = "picks of texts by sort key", data.Orders[:last]
 	}
-	return picks{
-		From: m.define(attribute.Name+"_picks", "", template, data), Alias: attribute.Name + "_picked",
-		Attributes: []pickedAttribute{{attribute.Name, column, attribute.ArrayElements > 0}},
-	}
+	return m.define(attribute.Name+"_picks", "", template, data), data.Type
+}
+
+// preferring orders candidates by their place among the preferred texts before all else.
+func (m *masterStage) preferring(attribute *config.Attribute, all candidates) candidates {
+	all.Candidates = m.define(attribute.Name+"_preferred", "", "preferred candidates", struct {
+		Candidates query.Relation
+		Text       string
+		Preferred  []string
+	}{all.Candidates, m.textOfCandidate(all.Type), attribute.Prefer})
+	all.Orders = append([]order{{SQL: "preference"}}, all.Orders...)
+	return all
+}
+
+func (m *masterStage) textOfCandidate(typ sqltype.Type) string {
+	return m.sql.Render("text", keyexpr.Cell{SQL: "candidate", Type: typ})
 }
 
 func (m *masterStage) aliased(sql, name string) string {
@@ -73,7 +107,7 @@ func (m *masterStage) otherIDs(attribute *config.Attribute) candidates {
 	only := candidateSource{m.reader.Passes(attribute.Name, other, &attribute.Filter), []string{"group_id", m.aliased(other, "candidate")}, shared}
 	only.Conditions = append([]string{m.sql.Render("is set", other)}, only.Conditions...)
 	comment := fmt.Sprintf("%s: the values of %s whose groups share a key value with the group.", attribute.Name, attribute.SourceID.Name)
-	return candidates{m.define(attribute.Name+"_candidates", comment, "master/candidates", only), []order{{SQL: "candidate"}}}
+	return candidates{m.define(attribute.Name+"_candidates", comment, "master/candidates", only), []order{{SQL: "candidate"}}, sqltype.Varchar}
 }
 
 // sourceCells are the cells of an attribute's source columns.
@@ -91,16 +125,14 @@ func (m *masterStage) sourceCells(attribute *config.Attribute) candidates {
 	if isPooled {
 		orders = append(orders, order{SQL: "list_position"})
 	}
-	orders = append(orders, order{SQL: m.sql.Render("text", keyexpr.Cell{SQL: "candidate", Type: typ})})
+	orders = append(orders, order{SQL: m.textOfCandidate(typ)})
 
 	selectOf := func(s *config.Source) candidateSource {
-		id, cell := keyexpr.InSource(m.master.ID.Name), m.cellOf(s)
-		text, value := m.sql.Render("text", cell), cell.SQL
+		value := m.cellOf(s).SQL
 		if !isShared {
-			value = text
+			value = m.sql.Render("text", m.cellOf(s))
 		}
-		one := candidateSource{m.reader.Passes(attribute.Name, text, &attribute.Filter), []string{m.aliased(id, "group_id"), m.aliased(value, "candidate")}, m.rowsOf(s.Table)}
-		one.Conditions = append([]string{m.sql.Render("is set", id), m.sql.Render("is set", cell.SQL)}, one.Conditions...)
+		one := m.candidatesIn(attribute, s, value)
 		if len(pools) > 1 {
 			one.Columns = append(one.Columns, m.aliased(fmt.Sprint(s.Priority), "priority"))
 		}
@@ -113,7 +145,18 @@ func (m *masterStage) sourceCells(attribute *config.Attribute) candidates {
 		return one
 	}
 	body := m.unionOfCandidates(attribute, selectOf, sortColumns)
-	return candidates{m.sql.Define(attribute.Name+"_candidates", attribute.Name+": its candidates.", body), orders}
+	return candidates{m.sql.Define(attribute.Name+"_candidates", attribute.Name+": its candidates.", body), orders, typ}
+}
+
+// candidatesIn selects the group_id, and a value as candidate, of each row of a source that gives a candidate.
+func (m *masterStage) candidatesIn(attribute *config.Attribute, s *config.Source, value string) candidateSource {
+	id, cell := keyexpr.InSource(m.master.ID.Name), m.cellOf(s)
+	test := m.reader.Passes(attribute.Name, m.sql.Render("text", cell), &attribute.Filter)
+	test.Conditions = append([]string{m.sql.Render("is set", id), m.sql.Render("is set", cell.SQL)}, test.Conditions...)
+	if s.Where.SQL != "" {
+		test.Conditions = append(test.Conditions, s.Where.Bracketed())
+	}
+	return candidateSource{test, []string{m.aliased(id, "group_id"), m.aliased(value, "candidate")}, m.rowsOf(s.Table)}
 }
 
 func (m *masterStage) cellOf(s *config.Source) keyexpr.Cell {

@@ -9,6 +9,7 @@ import (
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/internal/source"
+	"github.com/idunify/idunify/internal/sqltype"
 )
 
 // maxJoinsAtOnce keeps a wide master's statements quick to plan.
@@ -20,6 +21,8 @@ type MasterInputs struct {
 	Enriched map[*config.Table]Enriched
 	// ArePublished says that the enriched tables are the last run's, which the master's published rows may not follow.
 	ArePublished bool
+	// Earlier holds the columns of the published masters that have changed_at in the config. It is nil if they are not known.
+	Earlier map[string][]sqltype.Column
 }
 
 // masterStage plans one master table.
@@ -64,7 +67,13 @@ func Master(b *Builder, master *config.Master, inputs MasterInputs) {
 	}
 	m.task = b.task("master_tables."+master.Name, when)
 	output := plan.Output{Name: master.Name}
-	rows := m.output(plan.Replace, output, "One row for each "+master.ID.Name+".", m.body())
+	body, attributes := m.body()
+	var needs []plan.EmptyOutput
+	if master.HasChangedAt {
+		body, needs = m.withChangedAt(body, attributes)
+	}
+	rows := m.output(plan.Replace, output, "One row for each "+master.ID.Name+".", body)
+	m.lastStep().Needs = needs
 	if m.patches {
 		patchOutput(b, output, b.ifSourcesChanged().Unless(changed), swap{
 			Stale: m.ids.PreviousGroups, Fresh: rows, Columns: []staleColumn{{master.ID.Name, "group_id"}},
@@ -81,7 +90,9 @@ type picks struct {
 
 type pickedAttribute struct {
 	Name, Column string
-	IsArray      bool
+	// Type is the value's, or its elements'. It is "" if it is not known.
+	Type             sqltype.Type
+	IsArray, IsCount bool
 }
 
 // masterRows is the data of the templates that join picks.
@@ -93,11 +104,12 @@ type masterRows struct {
 }
 
 // body selects the master's rows. A wide master joins its attributes' picks in batches first.
-func (m *masterStage) body() string {
+func (m *masterStage) body() (sql string, attributes []pickedAttribute) {
 	rows := masterRows{ID: m.master.ID.Name, IDs: m.dueIDs(), Clock: clock}
 	taken := map[string]bool{"group_id": true}
 	for _, attribute := range m.master.Attributes {
-		rows.Parts = append(rows.Parts, m.picksOf(attribute, query.Unique(attribute.Name, taken)))
+		part := m.picksOf(attribute, query.Unique(attribute.Name, taken))
+		rows.Parts, attributes = append(rows.Parts, part), append(attributes, part.Attributes...)
 	}
 	size := func(part picks) query.Size {
 		own := m.sql.Size(m.sql.Render("all", part.From))
@@ -107,7 +119,7 @@ func (m *masterStage) body() string {
 	for {
 		batches := query.Batches(rows.Parts, m.Target.Can.Stages, size)
 		if len(batches) <= 1 {
-			return m.sql.Render("master/master", rows)
+			return m.sql.Render("master/master", rows), attributes
 		}
 		rows.Parts = nil
 		for _, batch := range batches {

@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/idunify/idunify/internal/config"
@@ -149,7 +148,7 @@ func (m *masterStage) numberType(pool []*config.Source) sqltype.Type {
 		}
 	}
 	if isDecimal {
-		return sqltype.Type(fmt.Sprintf("DECIMAL(38, %d)", scale))
+		return sqltype.WideDecimal(scale)
 	}
 	return sqltype.Bigint
 }

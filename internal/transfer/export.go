@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/sqltype"
@@ -22,6 +23,15 @@ type Table struct {
 	Engine  *engine.Engine
 	SQL     string
 	Columns []sqltype.Column
+}
+
+// ChangedSince narrows a master table to the rows whose changed_at is later than a time.
+func (t Table) ChangedSince(since time.Time) Table {
+	t.SQL = t.Engine.SQL.Render("changed since", struct {
+		Table   string
+		Seconds int64
+	}{t.SQL, since.Unix()})
+	return t
 }
 
 // each streams the rows as text, spelt alike on every engine.

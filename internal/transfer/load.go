@@ -115,7 +115,7 @@ func warnOfFractions(u *config.Unification, table *config.Table, view *sourcefil
 	isOrderedByTime := func(s *config.Source) bool {
 		return s.Table.SameSource(table) && (s.OrderBy.Name == "" || table.Time.Is(s.OrderBy.Name))
 	}
-	if view.HasFractions && slices.ContainsFunc(u.Sources(), isOrderedByTime) {
+	if view.HasFractions && slices.ContainsFunc(u.OrderedSources(), isOrderedByTime) {
 		view.Warnings.Add(table.At, "to keep them, load Parquet files whose time is a timestamp",
 			"the times of table %q lose their fractions, so rows that differ only in those tie when an attribute is chosen", table.Name)
 	}

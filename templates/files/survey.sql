@@ -32,6 +32,14 @@ SELECT
   min(CASE WHEN NOT ({{template "is number" name .}} OR {{template "is time" name .}}) THEN {{name .}} END),
   min({{name .}})
 {{- end}}
+{{- range .Amounts}},
+  -- The most decimal places of a number, or -1 if all are bigints, and a cell that is no number.
+  max(CASE
+    WHEN {{template "is integer" name .}} THEN -1
+    WHEN {{template "is written number" name .}} THEN greatest(0, {{include "decimal places" (name .) | indent 6}})
+  END),
+  min(CASE WHEN NOT {{template "is written number" name .}} THEN coalesce(nullif({{name .}}, ''), ' ') END)
+{{- end}}
 {{- if .Whole}},
   count(COLUMNS(*))
 {{- end}}

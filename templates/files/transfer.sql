@@ -22,3 +22,5 @@ FROM (VALUES
 {{- end}}
 
 {{define "loadable"}}(SELECT {{range $i, $column := .Columns}}{{if $i}}, {{end}}{{portable (name .Name) .Type}} AS {{name .Name}}{{end}} FROM {{.Table}}){{end}}
+
+{{define "changed since"}}(SELECT * FROM {{.Table}} WHERE changed_at > {{.Seconds}}){{end}}

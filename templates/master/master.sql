@@ -1,7 +1,10 @@
 SELECT
   ids.group_id AS {{name .ID}},
 {{- range .Parts}}{{$part := .}}{{range .Attributes}}
-  {{if .IsArray}}coalesce({{end}}{{name $part.Alias .Column}}{{if .IsArray}}, ARRAY[]){{end}}{{if or .IsArray (ne .Name .Column)}} AS {{name .Name}}{{end}},
+  {{if .IsArray}}coalesce({{name $part.Alias .Column}}, ARRAY[]) AS {{name .Name}},
+  {{- else if .IsCount}}coalesce({{name $part.Alias .Column}}, 0) AS {{name .Name}},
+  {{- else}}{{name $part.Alias .Column}}{{if ne .Name .Column}} AS {{name .Name}}{{end}},
+  {{- end}}
 {{- end}}{{end}}
   {{.Clock}} AS "time"
 {{template "join picks" .}}

@@ -1,5 +1,17 @@
 {{/* An attribute's best candidates for each group. */}}
 
+{{define "preferred candidates" -}}
+SELECT
+  *,
+  CASE {{.Text}}
+  {{- range $i, $text := .Preferred}}
+    WHEN {{literal $text}} THEN {{add $i 1}}
+  {{- end}}
+    ELSE {{add (len .Preferred) 1}}
+  END AS preference
+FROM {{.Candidates}}
+{{- end}}
+
 {{define "ranked candidates" -}}
 SELECT
   group_id,
@@ -20,6 +32,18 @@ GROUP BY group_id
 {{- else -}}
 SELECT group_id, candidate AS {{name .Column}} FROM {{.Candidates}} WHERE place = 1
 {{- end}}
+{{- end}}
+
+{{define "distinct candidates" -}}
+SELECT group_id, {{if eq .Text "candidate"}}candidate{{else}}min_by(candidate, place) AS candidate{{end}}, min(place) AS first_place
+FROM {{.Ranked}}
+GROUP BY group_id, {{.Text}}
+{{- end}}
+
+{{define "picks of distinct" -}}
+SELECT group_id, min_by(candidate, first_place, {{.ArrayElements}}) AS {{name .Column}}
+FROM {{.Candidates}}
+GROUP BY group_id
 {{- end}}
 
 {{define "picks by sort key" -}}

@@ -1,0 +1,47 @@
+{{/* A master's rows, each with the clock of the last run that changed it. */ -}}
+SELECT
+{{- range .Columns}}
+  fresh.{{name .}},
+{{- end}}
+{{- if .Compares}}
+  CASE
+    WHEN earlier.changed_at IS NOT NULL
+    {{- range .Unchanged}}
+      AND {{indent 8 .}}
+    {{- end}}
+    THEN earlier.changed_at
+    ELSE fresh."time"
+  END AS changed_at,
+{{- else}}
+  fresh."time" AS changed_at,
+{{- end}}
+  fresh."time"
+FROM {{.Fresh}} AS fresh
+{{- if .Compares}}
+LEFT JOIN {{.Earlier}} AS earlier ON earlier.{{name .ID}} = fresh.{{name .ID}}
+{{- end}}
+
+{{- define "no stamped rows"}}{{template "master/changed_at" .}}
+WHERE false
+{{- end}}
+
+{{- define "text of value" -}}
+{{if not .IsArray}}{{text .SQL .Type}}
+{{- else if eq .Type.Lower "varchar"}}{{text .SQL "array(varchar)"}}
+{{- else}}{{text (transform .SQL (lambda "element" (text "element" .Type))) "array(varchar)"}}
+{{- end}}
+{{- end}}
+
+{{- define "are the same"}}{{index . 0}}{{if gt (len (print .)) 100}}
+{{else}} {{end}}IS NOT DISTINCT FROM {{index . 1}}{{end}}
+
+{{- define "value is empty"}}{{if .IsArray}}coalesce({{arraySize .SQL}}, 0) = 0{{else}}{{.SQL}} IS NULL{{end}}{{end}}
+
+{{- define "problem: other master columns" -}}
+SELECT {{literal .Table}} || ' has other columns than this script writes, so it cannot tell which rows changed. '
+  || 'Use `idunify run` once; or drop the table and run the full script, which gives every row a new changed_at.' AS message
+FROM {{.Columns}}
+HAVING count(*) > 0 AND (count(*) <> {{len .Wanted}} OR count_if(column_name NOT IN (
+  {{literals .Wanted}}
+)) > 0)
+{{- end}}
