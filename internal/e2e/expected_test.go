@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -169,18 +170,56 @@ func (s *solution) master(solved map[*identity]*solution) []record {
 			if a.other != nil {
 				texts = solved[a.other].idsSharing(members)
 			}
-			switch texts = slices.DeleteFunc(texts, func(text string) bool { return text == a.invalid }); {
-			case a.elements > 0:
-				r[a.name] = texts[:min(len(texts), a.elements)]
-			case len(texts) > 0:
-				r[a.name] = texts[0]
-			default:
-				r[a.name] = nil
-			}
+			a.put(r, slices.DeleteFunc(texts, func(text string) bool { return text == a.invalid }))
 		}
 		rows = append(rows, r)
 	}
 	return rows
+}
+
+// put gives a row the attribute's value, from its candidates in order.
+func (a attribute) put(r record, texts []string) {
+	place := func(text string) int { return slices.Index(append(slices.Clone(a.prefer), text), text) }
+	slices.SortStableFunc(texts, func(x, y string) int { return place(x) - place(y) })
+	if a.distinct || a.aggregate == "count_distinct" {
+		seen := map[string]int{}
+		texts = slices.DeleteFunc(texts, func(text string) bool {
+			seen[text]++
+			return seen[text] > 1
+		})
+	}
+	switch {
+	case strings.HasPrefix(a.aggregate, "count"):
+		r[a.name] = len(texts)
+	case a.elements > 0:
+		r[a.name] = texts[:min(len(texts), a.elements)]
+	case len(texts) == 0:
+		r[a.name] = nil
+	case a.aggregate == "sum":
+		total := 0
+		for _, text := range texts {
+			number, _ := strconv.Atoi(text) // it is a time
+			total += number
+		}
+		r[a.name] = total
+	case a.aggregate == "min":
+		r[a.name] = slices.Min(texts)
+	case a.aggregate == "max":
+		r[a.name] = slices.Max(texts)
+	default:
+		r[a.name] = texts[0]
+	}
+}
+
+// cell is the text that a row offers to the attribute, or nil.
+func (a attribute) cell(o origin, r row) *string {
+	switch {
+	case o.onlyRanked && r.cells[len(r.cells)-1] == nil, a.aggregate == "sum" && r.time == nil:
+		return nil
+	case a.aggregate == "sum":
+		return new(fmt.Sprint(*r.time))
+	}
+	return r.cells[o.column]
 }
 
 func (s *solution) idsSharing(values []value) []string {
@@ -203,13 +242,13 @@ func (s *solution) candidates(a attribute, id string) []string {
 	var all []candidate
 	for position, o := range a.sources {
 		for _, r := range o.table.counted() {
-			if own := s.rowID(o.table, r); own != nil && *own == id && r.cells[o.column] != nil {
+			if own := s.rowID(o.table, r); own != nil && *own == id && a.cell(o, r) != nil {
 				all = append(all, candidate{o, position, r})
 			}
 		}
 	}
 	rank := func(c candidate) *string { return c.row.cells[len(c.row.cells)-1] }
-	text := func(c candidate) string { return *c.row.cells[c.column] }
+	text := func(c candidate) string { return *a.cell(c.origin, c.row) }
 	slices.SortFunc(all, func(x, y candidate) int {
 		order := nullsLast(x.row.time, y.row.time, x.first)
 		if x.byRank {

@@ -284,7 +284,7 @@ func (s *site) latest(clock time.Time, names ...string) tables {
 				continue
 			}
 			maps.DeleteFunc(r, func(column string, _ any) bool {
-				return column == "time" && !strings.HasPrefix(name, "enriched_") || strings.HasSuffix(column, "_last_processed_at")
+				return column == "time" && !strings.HasPrefix(name, "enriched_") || strings.HasSuffix(column, "_last_processed_at") || column == "changed_at"
 			})
 			all.add(name, r)
 		}

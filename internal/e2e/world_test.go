@@ -98,14 +98,18 @@ type identity struct {
 	parents                []*identity
 	listed                 []*table
 	attributes             []attribute
+	hasChangedAt           bool
 }
 
 type attribute struct {
-	name     string
-	elements int
-	invalid  string
-	other    *identity
-	sources  []origin
+	name      string
+	elements  int
+	invalid   string
+	other     *identity
+	sources   []origin
+	aggregate string // a sum is of the rows' times
+	prefer    []string
+	distinct  bool
 }
 
 type origin struct {
@@ -113,6 +117,8 @@ type origin struct {
 	column        int
 	priority      int
 	first, byRank bool
+	// onlyRanked leaves out the rows without a rank.
+	onlyRanked bool
 }
 
 func pick[T any](w *world, items []T) T { return items[w.random.IntN(len(items))] }
@@ -164,6 +170,14 @@ func newWorld(seed int) *world {
 	for _, id := range w.ids {
 		w.addAttributes(id)
 	}
+	// These have a stream of their own, so that a seed's rows don't depend on them.
+	profiles := &world{random: rand.New(rand.NewPCG(uint64(seed), 2))}
+	for _, id := range w.ids {
+		id.hasChangedAt = profiles.chance(50)
+		for i := range id.attributes {
+			profiles.addProfileOptions(&id.attributes[i])
+		}
+	}
 	return w
 }
 
@@ -201,9 +215,26 @@ func (w *world) addAttributes(id *identity) {
 		first, byRank := []bool{w.chance(50), w.chance(50)}, []bool{w.chance(40), w.chance(40)}
 		for n := 1 + w.random.IntN(3); a.other == nil && n > 0; n-- {
 			t, priority := pick(w, id.tables(w)), w.random.IntN(2)
-			a.sources = append(a.sources, origin{t, w.random.IntN(len(t.keys) + 1), priority + 1, first[priority], byRank[priority]})
+			a.sources = append(a.sources, origin{t, w.random.IntN(len(t.keys) + 1), priority + 1, first[priority], byRank[priority], false})
 		}
 		id.attributes = append(id.attributes, a)
+	}
+}
+
+func (w *world) addProfileOptions(a *attribute) {
+	for i := range a.sources {
+		a.sources[i].onlyRanked = w.chance(25)
+	}
+	if w.chance(35) {
+		a.elements, a.aggregate = 0, pick(w, []string{"count", "count_distinct", "sum", "min", "max"})
+		if a.other != nil && a.aggregate == "sum" {
+			a.aggregate = "count"
+		}
+		return
+	}
+	a.distinct = w.chance(50)
+	if w.chance(35) {
+		a.prefer = some(w, []string{"v1", "v5", "v8", "v13", "v21", "", "it's;\n--", "😀"})
 	}
 }
 
@@ -294,7 +325,9 @@ func (w *world) yaml() string {
 	lists := map[string][]record{}
 	for _, id := range slices.Backward(w.ids) {
 		lists[id.kind()+"s"] = append(lists[id.kind()+"s"], id.config())
-		lists["master_tables"] = append(lists["master_tables"], record{"name": "m_" + id.name, id.kind(): id.name, "attributes": each(id.attributes, attribute.config)})
+		lists["master_tables"] = append(lists["master_tables"], record{
+			"name": "m_" + id.name, id.kind(): id.name, "changed_at": id.hasChangedAt, "attributes": each(id.attributes, attribute.config),
+		})
 	}
 	for name, list := range lists {
 		root[name] = list
@@ -369,7 +402,10 @@ func (id *identity) config() record {
 }
 
 func (a attribute) config() record {
-	r := record{"name": a.name, "invalid_texts": []string{a.invalid}}
+	r := record{"name": a.name, "invalid_texts": []string{a.invalid}, "distinct": a.distinct, "prefer": a.prefer}
+	if a.aggregate != "" {
+		r["aggregate"] = a.aggregate
+	}
 	if a.elements > 0 {
 		r["array_elements"] = a.elements
 	}
@@ -381,6 +417,12 @@ func (a attribute) config() record {
 		source := record{"table": o.table.name, "column": o.table.columns()[o.column], "priority": o.priority, "order": "last"}
 		if o.first {
 			source["order"] = "first"
+		}
+		if a.aggregate == "sum" {
+			source["column"] = "time"
+		}
+		if o.onlyRanked {
+			source["where"] = `"rank" IS NOT NULL`
 		}
 		if o.byRank {
 			source["order_by"] = "rank"
