@@ -21,7 +21,7 @@ FROM {{.Fresh}} AS fresh
 LEFT JOIN {{.Earlier}} AS earlier ON earlier.{{name .ID}} = fresh.{{name .ID}}
 {{- end}}
 
-{{- define "no stamped rows"}}{{template "master/changed_at" .}}
+{{- define "no stamped rows"}}{{include "master/changed_at" .}}
 WHERE false
 {{- end}}
 

@@ -1,0 +1,95 @@
+-- Compiled by idunify: the full run of unification shop, for duckdb.
+-- Run the statements in order, and stop at the first that fails. Each ends with a semicolon at the end of a line.
+-- The script takes no lock, so let nothing else write to the output schema meanwhile.
+--
+-- It assumes, and checks, that the source columns have the types that they had when it was compiled.
+
+-- ==== prepare ====
+
+CREATE SCHEMA IF NOT EXISTS cdp_unification_shop;
+
+ATTACH IF NOT EXISTS ':memory:' AS idunify_scratch (READ_WRITE);
+
+SET TimeZone = 'UTC';
+
+-- A source, read from files.
+CREATE OR REPLACE VIEW idunify_scratch.main."source of orders" AS
+SELECT * EXCLUDE ("idunify: file") REPLACE (
+  CASE
+    WHEN regexp_full_match("time", ' *[-+]?([0-9]{1,18}|[1-8][0-9]{18}) *') THEN CAST("time" AS BIGINT)
+    WHEN regexp_full_match("time", ' *[-+]?[0-9]{1,18}\.[0-9]+ *') THEN CAST(floor(CAST("time" AS DECIMAL(28, 9))) AS BIGINT)
+    ELSE CAST(floor(epoch(CAST(regexp_replace(regexp_replace(replace(nullif(trim("time"), ''), '/', '-'), ' ([-+Z])', '\1'), '([T ][0-9]+:[0-9]+)([^:0-9]|$)', '\1:00\2') AS TIMESTAMPTZ))) AS BIGINT)
+  END AS "time"
+)
+FROM (
+  SELECT * FROM read_csv(
+    ['testdata/duckdb-profiles/data/orders.csv'],
+    auto_detect = false, header = false, skip = 1, filename = 'idunify: file', hive_partitioning = false,
+    delim = ',', quote = '"', escape = '"', comment = '', compression = 'uncompressed',
+    new_line = '\n', columns = {'time': 'VARCHAR', 'email': 'VARCHAR', 'status': 'VARCHAR', 'total': 'VARCHAR', 'consent': 'VARCHAR'}
+  )
+);
+
+-- The output schema must be fit to be written.
+WITH
+existing AS (
+  SELECT lower(table_name) AS table_name, table_type FROM (FROM information_schema.tables WHERE lower(table_catalog) = lower(current_database())) AS tables
+  WHERE lower(table_schema) = 'cdp_unification_shop'
+),
+problems AS (
+  SELECT table_name || ' is a view. Compile with another --publish, or have `idunify run --publish` change it.' AS message
+  FROM existing
+  WHERE table_type = 'VIEW' AND table_name IN ('person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
+      'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
+      'enriched_orders', 'people')
+  UNION ALL
+  SELECT table_name || ' was not created by idunify, so it is left alone. Rename it, or use another schema.' AS message
+  FROM (
+    SELECT database_name AS catalog_name, schema_name, table_name, comment FROM duckdb_tables()
+    UNION ALL
+    SELECT database_name, schema_name, view_name, comment FROM duckdb_views()
+  ) AS table_comments
+  WHERE catalog_name = current_database() AND lower(schema_name) = 'cdp_unification_shop' AND coalesce(comment, '') <> 'Built by idunify'
+    AND lower(table_name) IN ('person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
+      'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
+      'enriched_orders', 'people')
+)
+SELECT error(message) FROM problems;
+
+-- The source columns must be what this script was compiled for.
+WITH
+expected_types (table_id, column_name, label, wanted) AS (
+  VALUES
+    (1, 'time', 'orders.time', 'bigint'),
+    (1, 'email', 'orders.email', 'varchar'),
+    (1, 'total', 'orders.total', 'varchar'),
+    (1, 'consent', 'orders.consent', 'varchar')
+),
+columns_in_main AS (
+  SELECT lower(table_name) AS table_name, column_name, data_type, ordinal_position, coalesce(column_comment, '') AS column_comment
+  FROM (FROM information_schema.columns WHERE lower(table_catalog) = lower('idunify_scratch')) AS columns
+  WHERE lower(table_schema) = 'main' AND lower(table_name) IN ('source of orders')
+),
+tables_in_main (table_id, table_name) AS (
+  VALUES
+    (1, 'source of orders')
+),
+source_columns AS (
+  SELECT sources.table_id, lower(column_name) AS column_name, lower(data_type) AS data_type, ordinal_position, column_comment
+  FROM columns_in_main AS listed
+  JOIN tables_in_main AS sources ON sources.table_name = listed.table_name
+),
+problems AS (
+  SELECT label || ' is ' || coalesce(data_type, 'missing') || ', which this script was not compiled for. Compile it again with --engine.' AS message
+  FROM expected_types AS expected
+  LEFT JOIN source_columns AS found ON found.table_id = expected.table_id AND found.column_name = expected.column_name
+  WHERE NOT coalesce(data_type = wanted, false)
+)
+SELECT error(message) FROM problems;
+
+DROP TABLE IF EXISTS idunify_scratch.parameters;
+
+-- The run's parameters, which are read once.
+CREATE TABLE idunify_scratch.parameters AS
+SELECT
+  CAST(1735689600 AS BIGINT) AS clock;

@@ -1,0 +1,43 @@
+-- ==== person_id.source_key_stats ====
+
+DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_person_id_source_key_stats;
+
+-- The distinct values of each key in each table, and the leaders that have a follower there.
+CREATE TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_source_key_stats AS
+WITH
+table_names (table_id, table_name) AS (
+  VALUES
+    (0, '*'),
+    (1, 'orders')
+),
+loop_0_leaders AS (
+  SELECT anchor AS leader, seen_in_tables FROM idunify_scratch.person_id_key_values
+  UNION ALL
+  SELECT follower, seen_in_tables FROM idunify_scratch.person_id_loop_0
+),
+distinct_leaders AS (
+  SELECT bit_or(seen_in_tables) AS seen_in_tables FROM loop_0_leaders GROUP BY leader
+),
+-- Key 0 stands for the leaders.
+counts AS (
+  SELECT CAST(substr(follower, 1, 2) AS INTEGER) AS key_type, seen_in_tables, count(*) AS amount
+  FROM idunify_scratch.person_id_key_values
+  GROUP BY 1, seen_in_tables
+  UNION ALL
+  SELECT 0, seen_in_tables, count(*) FROM distinct_leaders GROUP BY seen_in_tables
+),
+by_table AS (
+  SELECT table_id, key_type, amount
+  FROM counts
+  CROSS JOIN UNNEST(ARRAY[0] || list_filter(ARRAY[1], lambda n: (seen_in_tables & (1::BIGINT << (n - 1))) <> 0)) AS seen (table_id)
+)
+SELECT
+  CAST(table_name AS VARCHAR) AS from_table,
+  CAST(sum(IF(key_type = 0, amount, 0)) AS BIGINT) AS total_distinct,
+  CAST(sum(IF(key_type = 1, amount, 0)) AS BIGINT) AS distinct_email,
+  (SELECT clock FROM idunify_scratch.parameters) AS "time"
+FROM table_names
+LEFT JOIN by_table ON by_table.table_id = table_names.table_id
+GROUP BY table_name;
+
+COMMENT ON TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_source_key_stats IS 'Built by idunify';

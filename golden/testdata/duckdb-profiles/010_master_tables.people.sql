@@ -1,0 +1,165 @@
+-- ==== master_tables.people ====
+
+-- changed_at needs the earlier people to have the same columns.
+SELECT error(message)
+FROM (
+  WITH
+  earlier_columns AS (
+    SELECT lower(table_name) AS table_name, column_name, data_type, ordinal_position, coalesce(column_comment, '') AS column_comment
+    FROM (FROM information_schema.columns WHERE lower(table_catalog) = lower(current_database())) AS columns
+    WHERE lower(table_schema) = 'cdp_unification_shop' AND lower(table_name) IN ('people')
+  )
+  SELECT 'people' || ' has other columns than this script writes, so it cannot tell which rows changed. '
+    || 'Use `idunify run` once; or drop the table and run the full script, which gives every row a new changed_at.' AS message
+  FROM earlier_columns
+  HAVING count(*) > 0 AND (count(*) <> 7 OR count_if(column_name NOT IN (
+    'person_id', 'orders', 'spend', 'emails', 'consent', 'changed_at', 'time'
+  )) > 0)
+) AS problems;
+
+DROP TABLE IF EXISTS idunify_scratch.people_profiles;
+
+-- The profiles as they are now.
+CREATE TABLE idunify_scratch.people_profiles AS
+WITH
+-- orders: its candidates.
+orders_candidates AS (
+  SELECT source.person_id AS group_id, source.total AS candidate
+  FROM cdp_unification_shop.idunify_tmp_script_new_enriched_orders AS source
+  WHERE source.person_id IS NOT NULL
+    AND source.total IS NOT NULL
+),
+orders_picks AS (
+  SELECT group_id, count(*) AS orders
+  FROM orders_candidates
+  GROUP BY group_id
+),
+-- spend: its candidates.
+spend_candidates AS (
+  SELECT source.person_id AS group_id,
+    CAST(CASE
+      WHEN regexp_matches(source.total, '^ *[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})? *\z')
+        AND coalesce(length(regexp_extract(source.total, '\.([0-9]*)', 1)), 0)
+          - coalesce(TRY_CAST(regexp_extract(source.total, '[eE]([-+]?[0-9]+)', 1) AS INTEGER), 0) <= 2
+      THEN trim(source.total)
+      ELSE error('orders.total holds "' || substr(source.total, 1, 100)
+        || '", which is no number of at most 2 decimal places. Mend it and run in full, or load and compile again.')
+    END AS DECIMAL(38, 2)) AS candidate
+  FROM cdp_unification_shop.idunify_tmp_script_new_enriched_orders AS source
+  WHERE source.person_id IS NOT NULL
+    AND source.total IS NOT NULL
+    AND (status = 'paid')
+),
+spend_picks AS (
+  SELECT group_id, CAST(sum(candidate) AS DECIMAL(38, 2)) AS spend
+  FROM spend_candidates
+  GROUP BY group_id
+),
+-- emails: its candidates.
+emails_candidates AS (
+  SELECT source.person_id AS group_id, source.email AS candidate, source."time" AS by_time
+  FROM cdp_unification_shop.idunify_tmp_script_new_enriched_orders AS source
+  WHERE source.person_id IS NOT NULL
+    AND source.email IS NOT NULL
+),
+emails_ranked AS (
+  SELECT
+    group_id,
+    candidate,
+    row_number() OVER (
+      PARTITION BY group_id
+      ORDER BY by_time DESC NULLS LAST, candidate
+    ) AS place
+  FROM emails_candidates
+),
+emails_distinct AS (
+  SELECT group_id, candidate, min(place) AS first_place
+  FROM emails_ranked
+  GROUP BY group_id, candidate
+),
+emails_picks AS (
+  SELECT group_id, min_by(candidate, first_place, 3) AS emails
+  FROM emails_distinct
+  GROUP BY group_id
+),
+-- consent: its candidates.
+consent_candidates AS (
+  SELECT source.person_id AS group_id, source.consent AS candidate, source."time" AS by_time
+  FROM cdp_unification_shop.idunify_tmp_script_new_enriched_orders AS source
+  WHERE source.person_id IS NOT NULL
+    AND source.consent IS NOT NULL
+),
+consent_preferred AS (
+  SELECT
+    *,
+    CASE candidate
+      WHEN 'opted_out' THEN 1
+      WHEN 'opted_in' THEN 2
+      ELSE 3
+    END AS preference
+  FROM consent_candidates
+),
+consent_picks AS (
+  SELECT
+    group_id,
+    min({'place': create_sort_key(
+      preference, 'ASC NULLS LAST',
+      by_time, 'DESC NULLS LAST'
+    ), 'text': candidate}).text AS consent
+  FROM consent_preferred
+  GROUP BY group_id
+)
+SELECT
+  ids.group_id AS person_id,
+  coalesce(orders_picked.orders, 0) AS orders,
+  spend_picked.spend,
+  coalesce(emails_picked.emails, ARRAY[]) AS emails,
+  consent_picked.consent,
+  (SELECT clock FROM idunify_scratch.parameters) AS "time"
+FROM idunify_scratch.person_id_groups AS ids
+LEFT JOIN orders_picks AS orders_picked ON orders_picked.group_id = ids.group_id
+LEFT JOIN spend_picks AS spend_picked ON spend_picked.group_id = ids.group_id
+LEFT JOIN emails_picks AS emails_picked ON emails_picked.group_id = ids.group_id
+LEFT JOIN consent_picks AS consent_picked ON consent_picked.group_id = ids.group_id;
+
+CREATE TABLE IF NOT EXISTS cdp_unification_shop.people AS
+SELECT
+  fresh.person_id,
+  fresh.orders,
+  fresh.spend,
+  fresh.emails,
+  fresh.consent,
+  fresh."time" AS changed_at,
+  fresh."time"
+FROM idunify_scratch.people_profiles AS fresh
+WHERE false;
+
+COMMENT ON TABLE cdp_unification_shop.people IS 'Built by idunify';
+
+DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_people;
+
+-- One row for each person_id.
+CREATE TABLE cdp_unification_shop.idunify_tmp_script_new_people AS
+SELECT
+  fresh.person_id,
+  fresh.orders,
+  fresh.spend,
+  fresh.emails,
+  fresh.consent,
+  CASE
+    WHEN earlier.changed_at IS NOT NULL
+      AND CAST(fresh.orders AS VARCHAR) IS NOT DISTINCT FROM CAST(earlier.orders AS VARCHAR)
+      AND CAST(fresh.spend AS VARCHAR) IS NOT DISTINCT FROM CAST(earlier.spend AS VARCHAR)
+      AND CAST(to_json(fresh.emails) AS VARCHAR)
+        IS NOT DISTINCT FROM CAST(to_json(list_transform(earlier.emails, lambda element: CAST(element AS VARCHAR))) AS VARCHAR)
+      AND fresh.consent IS NOT DISTINCT FROM CAST(earlier.consent AS VARCHAR)
+    THEN earlier.changed_at
+    ELSE fresh."time"
+  END AS changed_at,
+  fresh."time"
+FROM idunify_scratch.people_profiles AS fresh
+LEFT JOIN cdp_unification_shop.people AS earlier ON earlier.person_id = fresh.person_id;
+
+COMMENT ON TABLE cdp_unification_shop.idunify_tmp_script_new_people IS 'Built by idunify';
+
+DROP TABLE IF EXISTS idunify_scratch.people_profiles;
