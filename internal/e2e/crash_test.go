@@ -130,12 +130,21 @@ func faultPoints(kind, fault string, sent []engine.Statement) []int {
 
 // eachFault runs a site once undisturbed, and then a copy of it for each fault at each point.
 // The check gets the disturbed run's outcome, and must leave the undisturbed run's tables.
-func eachFault(t *testing.T, kind string, prepare func(*testing.T) *site, check func(s *site, fault string, summary *run.Summary, err error, want tables)) {
+func eachFault(t *testing.T, kind string, prepare func(*testing.T) *site, check afterFault) {
+	t.Helper()
+	eachFaultOf(t, kind, prepare, func(s *site) (*run.Summary, error) { return s.try(oneAtATime) }, check)
+}
+
+type afterFault func(s *site, fault string, summary *run.Summary, err error, want tables)
+
+// eachFaultOf is like eachFault, for any command.
+func eachFaultOf(t *testing.T, kind string, prepare func(*testing.T) *site, command func(*site) (*run.Summary, error), check afterFault) {
 	t.Helper()
 	newCopy := copies(t, kind, prepare)
 	undisturbed := newCopy(t)
 	sent := undisturbed.inject(noFault)
-	undisturbed.run(oneAtATime)
+	_, err := command(undisturbed)
+	must(t, err)
 	undisturbed.engine.Intercept = nil
 	want := undisturbed.everything()
 	for name, faultAt := range faults {
@@ -144,10 +153,16 @@ func eachFault(t *testing.T, kind string, prepare func(*testing.T) *site, check 
 				t.Parallel()
 				s := newCopy(t)
 				s.inject(faultAt(point))
-				summary, err := s.try(oneAtATime)
+				summary, err := command(s)
 				s.engine.Intercept = nil
 				check(s, name, summary, err, want)
-				same(t, "tables", want, s.everything())
+				want, got := maps.Clone(want), s.everything()
+				for name := range want {
+					if s.ignores != nil && s.ignores(name) {
+						got[name] = want[name]
+					}
+				}
+				same(t, "tables", want, got)
 			})
 		}
 	}

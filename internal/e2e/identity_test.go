@@ -49,7 +49,7 @@ func upset(s *site, w *world) {
 	evolve(s, w)
 	if t := pick(w, w.tables); w.chance(50) {
 		t.rows = t.rows[len(t.rows)/2:]
-		s.put(t.name, t.columns(), t.rows)
+		s.store(t)
 	}
 	if w.chance(50) {
 		w.drawPins(s)

@@ -9,6 +9,7 @@ import (
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/internal/source"
+	"github.com/idunify/idunify/internal/sqltype"
 )
 
 // maxJoinsAtOnce keeps a wide master's statements quick to plan.
@@ -20,6 +21,8 @@ type MasterInputs struct {
 	Enriched map[*config.Table]Enriched
 	// ArePublished says that the enriched tables are the last run's, which the master's published rows may not follow.
 	ArePublished bool
+	// Earlier holds the columns of the published masters that have changed_at in the config. It is nil if they are not known.
+	Earlier map[string][]sqltype.Column
 }
 
 // masterStage plans one master table.
@@ -28,8 +31,9 @@ type masterStage struct {
 	MasterInputs
 	master *config.Master
 	ids    IDs
-	// patches says that only the touched groups' rows are built, unless the rebuild parameter asks for all.
+	// patches says that only the due groups' rows are built, unless the rebuild parameter asks for all.
 	patches bool
+	due     query.Relation
 	rebuild plan.Parameter
 	// columns describes the enriched tables, and rows holds their rows with current ids.
 	columns source.Tables
@@ -51,7 +55,9 @@ func Master(b *Builder, master *config.Master, inputs MasterInputs) {
 	for _, table := range master.ID.Tables {
 		m.columns[table] = inputs.Enriched[table].Columns
 	}
-	m.patches = m.ids.Extent == TouchedGroups && !readsOtherIDs && !readsPublished
+	// An edit of a fraction of a second doesn't show beside an enriched table, which has whole seconds.
+	hidesEdits := func(table *config.Table) bool { return !table.Marked() && b.Sources.Of(table).HasFractions }
+	m.patches = m.ids.Extent == TouchedGroups && !readsOtherIDs && !readsPublished && !slices.ContainsFunc(master.ID.Tables, hidesEdits)
 
 	changed, when := plan.Fact{Kind: plan.MasterChanged, Master: master.Name}, b.ifSourcesChanged()
 	switch {
@@ -63,13 +69,40 @@ func Master(b *Builder, master *config.Master, inputs MasterInputs) {
 		when = plan.If(append(when.Any, changed)...)
 	}
 	m.task = b.task("master_tables."+master.Name, when)
-	output := plan.Output{Name: master.Name}
-	rows := m.output(plan.Replace, output, "One row for each "+master.ID.Name+".", m.body())
+	output, stale := plan.Output{Name: master.Name}, m.findDue()
+	body, attributes := m.body()
+	var needs []plan.EmptyOutput
+	if master.HasChangedAt {
+		body, needs = m.withChangedAt(body, attributes)
+	}
+	rows := m.output(plan.Replace, output, "One row for each "+master.ID.Name+".", body)
+	m.lastStep().Needs = needs
 	if m.patches {
 		patchOutput(b, output, b.ifSourcesChanged().Unless(changed), swap{
-			Stale: m.ids.PreviousGroups, Fresh: rows, Columns: []staleColumn{{master.ID.Name, "group_id"}},
+			Stale: stale, Fresh: rows, Keys: []plan.SwapKey{{Published: master.ID.Name, Stale: "group_id"}}, Columns: columnsOfMaster(master),
 		})
 	}
+}
+
+func columnsOfMaster(master *config.Master) []string {
+	columns := append([]string{master.ID.Name}, each(master.Attributes, func(attribute *config.Attribute) string { return attribute.Name })...)
+	if master.HasChangedAt {
+		columns = append(columns, config.ChangedAtColumn)
+	}
+	return append(columns, plan.TimeColumn)
+}
+
+// findDue settles which groups' rows are built, and returns the group_id of the published rows that go.
+// Whoever borrows a blocked value, or did, may have gained or lost rows without being touched.
+func (m *masterStage) findDue() (stale query.Relation) {
+	m.due = m.ids.Groups
+	if !m.patches || !m.master.ID.Lends() {
+		return m.ids.Touched.IDs
+	}
+	t := m.under(onDemand)
+	m.due = t.scratch(m.master.Name+"_due", "The touched groups, and those with loans.", m.sql.Render("ids with borrowers", loansOf(m.Builder, m.ids)))
+	both := m.define("both", "", "union", []string{m.sql.Render("all", m.due), m.sql.Render("all", m.ids.Touched.IDs)})
+	return t.scratch(m.master.Name+"_stale", "The groups whose published rows go.", m.sql.Render("distinct ids", both))
 }
 
 // picks is a relation of group_id and the values of some attributes.
@@ -81,7 +114,9 @@ type picks struct {
 
 type pickedAttribute struct {
 	Name, Column string
-	IsArray      bool
+	// Type is the value's, or its elements'. It is "" if it is not known.
+	Type             sqltype.Type
+	IsArray, IsCount bool
 }
 
 // masterRows is the data of the templates that join picks.
@@ -93,11 +128,12 @@ type masterRows struct {
 }
 
 // body selects the master's rows. A wide master joins its attributes' picks in batches first.
-func (m *masterStage) body() string {
+func (m *masterStage) body() (sql string, attributes []pickedAttribute) {
 	rows := masterRows{ID: m.master.ID.Name, IDs: m.dueIDs(), Clock: clock}
 	taken := map[string]bool{"group_id": true}
 	for _, attribute := range m.master.Attributes {
-		rows.Parts = append(rows.Parts, m.picksOf(attribute, query.Unique(attribute.Name, taken)))
+		part := m.picksOf(attribute, query.Unique(attribute.Name, taken))
+		rows.Parts, attributes = append(rows.Parts, part), append(attributes, part.Attributes...)
 	}
 	size := func(part picks) query.Size {
 		own := m.sql.Size(m.sql.Render("all", part.From))
@@ -107,7 +143,7 @@ func (m *masterStage) body() string {
 	for {
 		batches := query.Batches(rows.Parts, m.Target.Can.Stages, size)
 		if len(batches) <= 1 {
-			return m.sql.Render("master/master", rows)
+			return m.sql.Render("master/master", rows), attributes
 		}
 		rows.Parts = nil
 		for _, batch := range batches {
@@ -139,7 +175,7 @@ func (m *masterStage) dueIDs() query.Relation {
 			Groups, Lookup query.Relation
 			IDColumn       string
 			Rebuild        plan.Parameter
-		}{m.ids.Groups, m.ids.Whole.Lookup, id.Kind(), m.rebuild})
+		}{m.due, m.ids.Whole.Lookup, id.Kind(), m.rebuild})
 	}
 	return m.sql.Define("all_ids", "", idsOfLookup(m.Builder, id, m.ids.Whole.Lookup))
 }
@@ -160,49 +196,34 @@ func (m *masterStage) rowsOf(table *config.Table) query.Relation {
 	}
 	switch enriched := m.Enriched[table]; {
 	case m.readsFractions(table):
-		columns := each(append(m.neededColumns(enriched), source.MicrosecondsColumn), keyexpr.InSource)
+		columns := each(append(namedColumns(m.Builder, enriched.Table, enriched.Columns), source.MicrosecondsColumn), keyexpr.InSource)
 		m.rows[table] = m.sql.Define(table.Alias+"_rows", table.Alias+": its rows with their ids, and with the fractions of their times.",
-			withIDs(m.Builder, AllRows(m.Builder, table), columns, []IDs{m.ids}, func(ids IDs) Mapping { return ids.Whole }))
+			withIDs(m.Builder, AllRows(m.Builder, table), columns, []IDs{m.ids}, wholeMapping))
 	case enriched.IsExtended:
 		m.rows[table] = m.extendedRows(enriched)
+	case m.patches:
+		m.rows[table] = m.define(table.Alias+"_rows", "", "rows that count", struct {
+			Table     query.Relation
+			Condition string
+		}{enriched.Rows, m.isDue(m.due)})
 	default:
 		m.rows[table] = enriched.Rows
 	}
 	return m.rows[table]
 }
 
-// neededColumns are those that the config names, and those that its SQL may name.
-func (m *masterStage) neededColumns(enriched Enriched) []string {
-	var columns []string
-	for _, named := range m.Config.NamedColumns(enriched.Table) {
-		column, exists := enriched.Columns.Column(named.Name)
-		if exists && !slices.ContainsFunc(columns, named.Is) {
-			columns = append(columns, column.Name)
-		}
-	}
-	for _, column := range enriched.Columns.Columns {
-		if m.Config.CodeMentions(enriched.Table, column.Name) && !slices.Contains(columns, column.Name) {
-			columns = append(columns, column.Name)
-		}
-	}
-	return columns
-}
-
 func (m *masterStage) extendedRows(enriched Enriched) query.Relation {
-	table, columns := enriched.Table, m.neededColumns(enriched)
+	table, columns := enriched.Table, namedColumns(m.Builder, enriched.Table, enriched.Columns)
 	if !m.AppendOnly {
 		var conditions []string
 		if m.patches {
-			conditions = []string{m.isDue(m.ids.PreviousGroups)}
+			conditions = []string{m.isDue(m.due)}
 		}
-		return m.sql.Define(table.Alias+"_rows", table.Alias+": its earlier rows with their new ids, and its fresh rows.",
-			currentRows(m.Builder, enriched, columns, []IDs{m.ids}, conditions...))
+		return m.sql.Define(table.Alias+"_rows", table.Alias+": the earlier rows that stay, and this run's.",
+			currentRows(m.Builder, enriched, append(columns, m.master.ID.Name), conditions...))
 	}
-	both := m.define(table.Alias+"_rows", "", "earlier and fresh rows", struct {
-		Published, Fresh query.Relation
-		Columns          []string
-	}{m.published(table.Enriched()), enriched.Rows, columns})
+	both := m.sql.Define(table.Alias+"_rows", "", currentRows(m.Builder, enriched, columns))
 	rows := Rows{Table: table, From: both, Columns: enriched.Columns}
 	return m.sql.Define(table.Alias+"_current", table.Alias+": earlier rows may hold stale ids, so each row's is looked up again.",
-		withIDs(m.Builder, rows, each(columns, keyexpr.InSource), []IDs{m.ids}, func(ids IDs) Mapping { return ids.Whole }))
+		withIDs(m.Builder, rows, each(columns, keyexpr.InSource), []IDs{m.ids}, wholeMapping))
 }
