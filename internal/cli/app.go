@@ -45,7 +45,7 @@ func (a *app) addCommonFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&a.schema, "schema", "", "`NAME` of the output schema (default cdp_unification_<name>)")
 	flags.Var(atLeast{&a.buckets, 1}, "buckets", "buckets of the graph and lookup tables")
 	flags.Var(clock{&a.now}, "now", "the run's clock, as RFC 3339 or Unix seconds (default: the present)")
-	flags.BoolVar(&a.json, "json", false, "print one JSON object (run, status, doctor, plan, explain, compare)")
+	flags.BoolVar(&a.json, "json", false, "print one JSON object (run, status, doctor, plan, explain, profile, compare)")
 	flags.Var(atLeast{&a.parallel, 1}, "parallel", "tasks to run at once (default: what measures best)")
 	flags.Var(assignments{&a.config.Params}, "param", "the value of a ${variable}; may be repeated")
 	flags.StringVar(&a.config.ParamsFile, "params", "", "YAML `FILE` with values of variables")
