@@ -77,7 +77,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.initCommand(), a.validateCommand(), a.planCommand(), a.compileCommand(), a.diffCommand(),
 		a.runCommand(), a.statusCommand(), a.unlockCommand(), a.doctorCommand(), a.loadCommand(), a.exportCommand(),
-		a.explainCommand(), a.profileCommand(), a.reportCommand(), a.adoptCommand(), a.compareCommand(), a.convertCommand(), a.versionCommand(),
+		a.explainCommand(), a.profileCommand(), a.serveCommand(), a.reportCommand(), a.adoptCommand(), a.compareCommand(), a.convertCommand(), a.versionCommand(),
 	)
 	for _, command := range root.Commands() {
 		work := command.RunE

@@ -30,6 +30,9 @@ func (e *NobodyError) Error() string {
 	return fmt.Sprintf("%s is nobody's (%s): %s", e.Asked, e.Status, e.Reason)
 }
 
+// AboutID is the question for a value of the id, even if a key has the id's name.
+func AboutID(value string) Question { return Question{text: value} }
+
 // FindPerson finds the owner of a key value or of an id, without reading the group. It returns a *NobodyError if there is none.
 func FindPerson(ctx context.Context, result *published.Result, question Question) (Person, error) {
 	found, err := lookUp(ctx, result, question)

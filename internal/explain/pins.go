@@ -111,8 +111,8 @@ func (x *Explanation) writePins(line func(string, ...any)) {
 		line("If they are two people, give %s (%s) a table of pins with these rows:", x.result.Name, x.result.At)
 	}
 	line("    %s", csvLine(config.PinColumns...))
-	for _, one := range x.parting {
-		line("    %s", csvLine(one.Pin.Key, one.Pin.Value, one.Pin.Person))
+	for _, row := range x.PartingRows() {
+		line("    %s", row)
 	}
 	for _, one := range x.parting {
 		var values []string
@@ -124,6 +124,15 @@ func (x *Explanation) writePins(line func(string, ...any)) {
 		}
 		line("Person %q would have %s.", diag.Shortened(one.Pin.Person), strings.Join(values, ", "))
 	}
+}
+
+// PartingRows are the pins that would part two values of one group, as lines of CSV without a header.
+func (x *Explanation) PartingRows() []string {
+	var rows []string
+	for _, one := range x.parting {
+		rows = append(rows, csvLine(one.Pin.Key, one.Pin.Value, one.Pin.Person))
+	}
+	return rows
 }
 
 func csvLine(cells ...string) string {

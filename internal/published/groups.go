@@ -8,6 +8,7 @@ import (
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/group"
 	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/sqltype"
 )
 
 // MaxGroupRead is how many key values a group may have and still be read into memory.
@@ -27,6 +28,7 @@ func (h *Heading) Fields() []any { return []any{&h.ID, &h.Leader.Key, &h.Leader.
 type chosen struct {
 	*Result
 	Leaders []group.Value
+	IDs     []string
 }
 
 // Groups reads groups with the rows that hold them together, in one pass over each table.
@@ -38,6 +40,7 @@ func (r *Result) Groups(ctx context.Context, headings ...Heading) ([]*group.Grou
 		if heading.Size <= MaxGroupRead {
 			groups[i] = group.New()
 			byLeader[heading.Leader], wanted.Leaders = groups[i], append(wanted.Leaders, heading.Leader)
+			wanted.IDs = append(wanted.IDs, heading.ID)
 		}
 	}
 	if wanted.Leaders == nil {
@@ -80,11 +83,16 @@ func (c chosen) eachRow(ctx context.Context, id *config.ID, table *config.Table,
 	data := struct {
 		chosen
 		KeyedRows
+		ByID                 bool
 		Blocked              string
 		Member, BlockedValue keyexpr.Stored
 	}{chosen: c, KeyedRows: rows, Member: keyexpr.Renumbered("follower_ns", "follower_id", c.ID, c.ID), BlockedValue: keyexpr.Renumbered("id_key_type", "id", id, c.ID)}
 	if len(data.Values.Scalars) < 2 && data.Values.Arrays == nil {
 		return nil
+	}
+	// With do_not_merge_key, a row that joins values of one group may have the id of another.
+	if c.TrustEnrichedIDs && !c.DoNotMerge {
+		_, data.ByID = sqltype.Find(c.columns[table.Enriched()], c.Name)
 	}
 	if blocked := id.Output(config.BlockedKeys); c.Has(blocked) && len(c.Parents) > 0 {
 		data.Blocked = c.Schema.Table(blocked)

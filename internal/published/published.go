@@ -28,6 +28,9 @@ type Result struct {
 	Engine        *engine.Engine
 	Schema        layout.Schema
 	Graph, Lookup string
+	// TrustEnrichedIDs lets Groups read only the rows that have a group's id, which is far quicker on a large table.
+	// Set it only if no append-only or partial run has left stale ids.
+	TrustEnrichedIDs bool
 
 	columns map[string][]sqltype.Column
 }

@@ -34,6 +34,8 @@ type Page struct {
 	Redacted     bool
 	LastRun      *state.PastRun
 	Sections     []*section
+	// PersonURL, if set, makes a link of each id.
+	PersonURL func(id *config.ID, value string) string
 }
 
 // Read gathers a report. With redact, the page never holds a key value or an id.
@@ -94,7 +96,15 @@ func percent(part, whole int64) string {
 }
 
 // Write writes the HTML.
-func (p *Page) Write(w io.Writer) error {
+func (p *Page) Write(w io.Writer) error { return parsePage().Execute(w, p) }
+
+// WriteContent writes the report as a part of another page, which must have the Style.
+func (p *Page) WriteContent(w io.Writer) error { return parsePage().ExecuteTemplate(w, "content", p) }
+
+// Style is the report's style sheet.
+func Style() string { return pageStyle }
+
+func parsePage() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"number":       humanize.Comma,
 		"wholePercent": wholePercent, "percent": percent,
@@ -103,5 +113,5 @@ func (p *Page) Write(w io.Writer) error {
 		"mean":      func(sum, count int64) string { return fmt.Sprintf("%.2f", share(sum, count)/100) },
 		"shade":     func(part, whole int64) string { return fmt.Sprintf("%.0f", share(part, whole)*0.45) },
 		"style":     func() template.CSS { return template.CSS(pageStyle) }, // our own file
-	}).Parse(pageSource)).Execute(w, p)
+	}).Parse(pageSource))
 }

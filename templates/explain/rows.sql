@@ -16,6 +16,9 @@ keyed AS (
     {{template "seconds" .Time}} AS seen_at,
     {{include "one array" .Values | indent 4}} AS key_values
   FROM {{.Source}} AS source
+{{- if .ByID}}
+  WHERE source.{{name .Name}} IN ({{literals .IDs}})
+{{- end}}
 ),
 elements AS (
   SELECT row_no, seen_at, key_value FROM {{eachOf "keyed" "key_values" "key_value" | indent 2}}
