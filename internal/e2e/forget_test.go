@@ -256,7 +256,7 @@ func TestForgettingAgreesWithSourcesWithoutThoseRows(t *testing.T) {
 			s.open()
 			for _, table := range w.tables {
 				table.rows = slices.DeleteFunc(table.rows, func(r row) bool {
-					return slices.ContainsFunc(table.valuesOf(r), func(v value) bool { return isTheirs[v] })
+					return table.holdsAny(r, isTheirs)
 				})
 			}
 			want := withoutHistory(w.expected(nil, false))
