@@ -85,8 +85,8 @@ func TestFailuresCanBeToldApart(t *testing.T) {
 	must(t, err)
 
 	must(t, os.WriteFile(filepath.Join(dir, "orders.csv"), []byte("ordered_at,member_no,email,name,total\n"), 0o600))
-	if _, err := e.Run(t.Context(), config, runner.Options{MaxChanged: new(1.0)}); !errors.Is(err, runner.ErrGuard) {
-		t.Fatalf("losing all members gave %v", err)
+	if _, err := e.Run(t.Context(), config, runner.Options{MaxSourceDrop: new(90.0)}); !errors.Is(err, runner.ErrGuard) {
+		t.Fatalf("losing all orders gave %v", err)
 	}
 	must(t, os.Remove(filepath.Join(dir, "orders.csv")))
 	if _, err := e.Run(t.Context(), config, runner.Options{}); !compiler.IsConfigError(err) || errors.Is(err, runner.ErrGuard) {

@@ -22,7 +22,7 @@ func forSeeds(t *testing.T, kind string, from, count int, test func(t *testing.T
 			s, w := newSite(t, engineURL(t, kind)), newWorld(seed)
 			s.configure(w.yaml())
 			for _, table := range w.tables {
-				s.put(table.name, table.columns(), table.rows)
+				s.store(table)
 			}
 			test(t, s, w)
 		})
@@ -53,19 +53,24 @@ func TestFullRunsAgreeWithUnionFind(t *testing.T) {
 // evolve changes the sources or the config at random, and reports whether that calls for a full run.
 func evolve(s *site, w *world) (full bool) {
 	for _, t := range w.tables {
-		used := slices.ContainsFunc(w.ids, func(id *identity) bool { return slices.Contains(id.tables(w), t) })
+		t.lastRead = t.counted()
 		switch n := w.random.IntN(100); {
-		case n < 20:
+		case n < 20 || len(t.rows) == 0:
 			continue
 		case n < 30:
 			t.rows = append(t.rows, w.newRow(t, pick(w, t.rows).time), pick(w, t.rows))
 		case n < 36:
 			t.rows = append(t.rows, w.newRow(t, nil))
-		case n < 42 && t.marked && len(t.rows) > 1:
-			t.rows, full = t.rows[1:], full || used && t.counts(t.rows[0])
+		case n < 50 && len(t.rows) > 1:
+			t.rows = t.rows[1+w.random.IntN(min(len(t.rows)-1, 6)):]
+		case n < 90 && !t.marked && len(t.rows) > 0:
+			edited := w.random.IntN(len(t.rows))
+			column := w.random.IntN(len(t.columns()))
+			t.rows[edited].cells = slices.Clone(t.rows[edited].cells)
+			t.rows[edited].cells[column] = w.newRow(t, nil).cells[column]
 		}
 		w.grow(t, w.random.IntN(5))
-		s.put(t.name, t.columns(), t.rows)
+		s.store(t)
 	}
 	if w.chance(8) {
 		k := pick(w, w.ids[0].own)
@@ -115,7 +120,7 @@ func TestRowsThatArriveDuringARunAreNotMissed(t *testing.T) {
 					if w.grow(table, 1); w.chance(30) {
 						table.rows = append(table.rows, w.newRow(table, pick(w, table.rows).time))
 					}
-					writer.exec("INSERT INTO {src}." + table.name + " " + s.selectRows(table.columns(), table.rows[from:]))
+					writer.exec("INSERT INTO {src}." + table.name + " " + s.selectOf(table, table.rows[from:]))
 				}
 				mutex.Unlock()
 				return send()
@@ -153,7 +158,7 @@ func TestAppendOnlyLeavesOnlyEnrichedIDsStale(t *testing.T) {
 			previous, clock, before := w.solve(), s.clock, s.everything()
 			for _, table := range w.tables {
 				w.grow(table, 6)
-				s.put(table.name, table.columns(), table.rows)
+				s.store(table)
 			}
 			same(t, "mode", "incremental", s.run(func(o *run.Options) { o.AppendOnly = true }).Mode)
 			want, after := w.expected(previous, false), s.everything()

@@ -41,6 +41,8 @@ type site struct {
 	path            string
 	config          *config.Unification
 	clock           time.Time
+	// ignores, if set, chooses tables that a fault may leave otherwise than an undisturbed run.
+	ignores func(table string) bool
 }
 
 func newSite(t *testing.T, url string) *site {
@@ -284,7 +286,7 @@ func (s *site) latest(clock time.Time, names ...string) tables {
 				continue
 			}
 			maps.DeleteFunc(r, func(column string, _ any) bool {
-				return column == "time" && !strings.HasPrefix(name, "enriched_") || strings.HasSuffix(column, "_last_processed_at")
+				return column == "time" && !strings.HasPrefix(name, "enriched_") || strings.HasSuffix(column, "_last_processed_at") || column == "received" || column == "changed_at"
 			})
 			all.add(name, r)
 		}

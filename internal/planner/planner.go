@@ -21,7 +21,7 @@ import (
 // DefaultBuckets stays below the 100 open writers of a small Trino node.
 const DefaultBuckets = 64
 
-// Input is everything that a plan depends on. It holds nothing of the rows.
+// Input is everything that a plan depends on. It holds nothing of the rows, and of earlier runs only who is forgotten and EarlierMasters.
 type Input struct {
 	Config *config.Unification
 	Target dialect.Target
@@ -34,6 +34,8 @@ type Input struct {
 	// Forgotten is the record of erased people, and Erasure what this run adds to it, or nil.
 	Forgotten forgotten.Record
 	Erasure   *forgotten.Erasure
+	// EarlierMasters holds the published columns of each master that is to have changed_at. If it is nil, the plan asserts that they are the config's.
+	EarlierMasters map[string][]sqltype.Column
 	Options
 }
 
@@ -89,7 +91,7 @@ func New(input Input) *plan.Plan {
 	for _, id := range config.ParentsFirst(p.Config.IDs...) {
 		p.ids[id] = p.unify(id)
 	}
-	inputs := stage.MasterInputs{IDs: p.ids, Enriched: map[*config.Table]stage.Enriched{}, ArePublished: p.Skip.Enrichments}
+	inputs := stage.MasterInputs{IDs: p.ids, Enriched: map[*config.Table]stage.Enriched{}, ArePublished: p.Skip.Enrichments, Earlier: p.EarlierMasters}
 	for _, table := range p.Config.Tables {
 		inputs.Enriched[table] = p.enrich(table)
 	}

@@ -140,9 +140,9 @@ func TestConfigsThatAreNeverIncrementalSayWhy(t *testing.T) {
 	for yaml, want := range map[string]string{
 		shop: "",
 		strings.ReplaceAll(shop, "incremental_columns: [time], ", ""): "no table has incremental_columns",
-		strings.Replace(shop, "[time]", "[time, email]", 1):           "the incremental_columns of table logins are not its time column alone",
+		strings.Replace(shop, "[time]", "[time, email]", 1):           "table logins has several incremental_columns",
 	} {
-		if got := planner.NeverIncremental(input(t, yaml, "trino").Config); got != want {
+		if got := planner.NeverIncremental(input(t, yaml, "trino").Config, nil); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
