@@ -78,7 +78,14 @@ func describef(format string, args ...any) text { return text(fmt.Sprintf(format
 func (s Sources) master(master *config.Master) table {
 	columns := []column{{Name: master.ID.Name, Description: "The person's id.", Quote: true, Tests: append([]test{notNull, unique}, s.isLive(master.ID)...)}}
 	for _, attribute := range master.Attributes {
-		columns = append(columns, column{Name: attribute.Name, Description: describeAttribute(attribute), Quote: true})
+		column := column{Name: attribute.Name, Description: describeAttribute(attribute), Quote: true}
+		if attribute.Aggregate.Counts() {
+			column.Tests = []test{notNull}
+		}
+		columns = append(columns, column)
+	}
+	if master.HasChangedAt {
+		columns = append(columns, described(config.ChangedAtColumn, "The clock of the last run in which the id appeared or an attribute changed.", notNull))
 	}
 	return table{Name: master.Name, Description: describef("A row for each %s, with its attributes.", master.ID.Name), Columns: append(columns, timeColumn)}
 }
@@ -90,6 +97,9 @@ func describeAttribute(attribute *config.Attribute) text {
 	}
 	if attribute.SourceID != nil {
 		origins = []string{"the id " + attribute.SourceID.Name}
+	}
+	if attribute.Aggregate != "" {
+		return describef("The %s of %s.", attribute.Aggregate, strings.Join(origins, ", "))
 	}
 	if attribute.ArrayElements > 0 {
 		return describef("An array of at most %d, from %s.", attribute.ArrayElements, strings.Join(origins, ", "))
