@@ -102,7 +102,7 @@ func siteBeforeNight(t *testing.T, kind string, night int) *site {
 
 // faultPoints are the statements to disturb: those of publishing, and the others or a sample of them.
 // Outside `make test-all`, only DuckDB gets more than one.
-func faultPoints(kind, fault string, sent []engine.Statement) []int {
+func faultPoints(kind, fault string, sent []engine.Statement, isQuick bool) []int {
 	var publishing, others []int
 	for i, statement := range sent {
 		if statement.Task == "publish" {
@@ -116,6 +116,8 @@ func faultPoints(kind, fault string, sent []engine.Statement) []int {
 		return each(random.Perm(len(points))[:min(n, len(points))], func(i int) int { return points[i] })
 	}
 	switch {
+	case isQuick && !everything:
+		return sample(publishing, 2)
 	case isEmbedded(kind) && everything, kind == "duckdb" && fault == "lost reply":
 		return slices.Concat(publishing, others)
 	case !everything && (kind == "copying" || kind == "viewing") && fault != "stop":
@@ -148,7 +150,7 @@ func eachFaultOf(t *testing.T, kind string, prepare func(*testing.T) *site, comm
 	undisturbed.engine.Intercept = nil
 	want := undisturbed.everything()
 	for name, faultAt := range faults {
-		for _, point := range faultPoints(kind, name, *sent) {
+		for _, point := range faultPoints(kind, name, *sent, undisturbed.samplesFaults) {
 			t.Run(fmt.Sprintf("%s at %d", name, point), func(t *testing.T) {
 				t.Parallel()
 				s := newCopy(t)

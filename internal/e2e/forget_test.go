@@ -119,7 +119,7 @@ func TestForgettingLeavesNoTraceAndLasts(t *testing.T) {
 		s := customersSite(t, kind)
 		s.withFiles()
 		ids, before := s.annsIDs(), s.everything()
-		same(t, "her ids, present and earlier", 4, len(ids))
+		same(t, fmt.Sprint("her ids, present and earlier, in ", before["person_id_changes"], before["first_id_changes"], before["person_id_lookup"]), 4, len(ids))
 		shown := s.output("forget", "email=SECRET@ann")
 		contains(t, shown, append(ids, `device "secret-laptop"`, `device "kiosk": only lent`, "DELETE FROM", "Nothing was erased")...)
 		same(t, "tables without --yes", before, s.everything())
@@ -277,7 +277,7 @@ func TestAFaultAtAnyStatementOfForgettingLeavesNoTrace(t *testing.T) {
 			t.Helper()
 			s := customersSite(t, kind)
 			s.withFiles()
-			ids = s.annsIDs()
+			ids, s.samplesFaults = s.annsIDs(), true
 			return s
 		}
 		forgetAnn := func(s *site) (*run.Summary, error) {

@@ -49,7 +49,7 @@ func upset(s *site, w *world) {
 	evolve(s, w)
 	if t := pick(w, w.tables); w.chance(50) {
 		t.rows = t.rows[len(t.rows)/2:]
-		s.store(t)
+		s.putTable(t)
 	}
 	if w.chance(50) {
 		w.drawPins(s)
@@ -150,7 +150,12 @@ func pinnedSite(t *testing.T, kind string) *site {
 
 func TestAKilledRunIssuesNoStableIDTwiceAndLosesNone(t *testing.T) {
 	on(t, "stepwise + duckdb viewing hive", func(t *testing.T, kind string) {
-		eachFault(t, kind, func(t *testing.T) *site { return pinnedSite(t, kind) }, runAgainIfNeeded)
+		eachFault(t, kind, func(t *testing.T) *site {
+			t.Helper()
+			s := pinnedSite(t, kind)
+			s.samplesFaults = true
+			return s
+		}, runAgainIfNeeded)
 	})
 }
 

@@ -48,8 +48,8 @@ func (s *site) selectOf(t *table, rows []row) string {
 	return fmt.Sprintf("SELECT *, %s AS received FROM (%s) AS timed", s.receivedSQL(t.mark), s.selectRows(t.columns(), rows))
 }
 
-// store replaces a world's table by its rows as they are now.
-func (s *site) store(t *table) {
+// putTable replaces a world's table by its rows as they are now.
+func (s *site) putTable(t *table) {
 	s.t.Helper()
 	t.rows = append(t.rows, t.rowsThatShowChanges()...)
 	s.exec("DROP TABLE IF EXISTS {src}."+t.name, "CREATE TABLE {src}."+t.name+" AS "+s.selectOf(t, t.rows))

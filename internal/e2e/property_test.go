@@ -22,7 +22,7 @@ func forSeeds(t *testing.T, kind string, from, count int, test func(t *testing.T
 			s, w := newSite(t, engineURL(t, kind)), newWorld(seed)
 			s.configure(w.yaml())
 			for _, table := range w.tables {
-				s.store(table)
+				s.putTable(table)
 			}
 			test(t, s, w)
 		})
@@ -70,7 +70,7 @@ func evolve(s *site, w *world) (full bool) {
 			t.rows[edited].cells[column] = w.newRow(t, nil).cells[column]
 		}
 		w.grow(t, w.random.IntN(5))
-		s.store(t)
+		s.putTable(t)
 	}
 	if w.chance(8) {
 		k := pick(w, w.ids[0].own)
@@ -158,7 +158,7 @@ func TestAppendOnlyLeavesOnlyEnrichedIDsStale(t *testing.T) {
 			previous, clock, before := w.solve(), s.clock, s.everything()
 			for _, table := range w.tables {
 				w.grow(table, 6)
-				s.store(table)
+				s.putTable(table)
 			}
 			same(t, "mode", "incremental", s.run(func(o *run.Options) { o.AppendOnly = true }).Mode)
 			want, after := w.expected(previous, false), s.everything()

@@ -56,6 +56,7 @@ func TestAFaultAtAnyStatementOfARollbackLeavesNoTrace(t *testing.T) {
 			t.Helper()
 			s := siteBeforeNight(t, kind, 2)
 			s.run(keepPrevious)
+			s.samplesFaults = true
 			return s
 		}
 		eachFaultOf(t, kind, prepare, (*site).rollBack, func(s *site, fault string, _ *run.Summary, err error, _ tables) {

@@ -46,7 +46,7 @@ func TestScriptsAndRunsFollowEachOther(t *testing.T) {
 				for _, table := range w.tables {
 					w.grow(table, 3)
 					table.rows = append(table.rows, w.newRow(table, pick(w, table.rows).time))
-					s.store(table)
+					s.putTable(table)
 				}
 			}
 			step(true, func() { must(t, s.send(s.blindScript(compiler.Options{Loops: 5}))) })

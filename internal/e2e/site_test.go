@@ -41,6 +41,8 @@ type site struct {
 	path            string
 	config          *config.Unification
 	clock           time.Time
+	// samplesFaults leaves all but a few fault points to `make test-all`.
+	samplesFaults bool
 	// ignores, if set, chooses tables that a fault may leave otherwise than an undisturbed run.
 	ignores func(table string) bool
 }
