@@ -45,12 +45,13 @@ func distance(rows []sourceRow, from, to value) (steps int) {
 	return steps
 }
 
-func (s *site) explain(id string, values ...value) explain.Answer {
+func (s *site) explain(id string, trustEnrichedIDs bool, values ...value) explain.Answer {
 	s.t.Helper()
 	found, err := s.config.FindID(id)
 	must(s.t, err)
 	result, err := published.Open(s.t.Context(), s.engine, run.OutputSchema(s.engine, s.config, s.schema), found)
 	must(s.t, err)
+	result.TrustEnrichedIDs = trustEnrichedIDs
 	explanation, err := explain.Explain(s.t.Context(), result, each(values, func(v value) explain.Question {
 		question, err := explain.ParseQuestion(found, v.key.name+"="+v.text)
 		must(s.t, err)
@@ -68,11 +69,11 @@ func TestChainsAreRealRowsAndShortest(t *testing.T) {
 			for _, id := range w.ids {
 				own := solved[id]
 				values := slices.SortedFunc(maps.Keys(own.owner), own.byRank)
-				for range min(len(values), 4) {
+				for turn := range min(len(values), 4) {
 					from := pick(w, values)
 					members := slices.SortedFunc(slices.Values(own.groups[own.owner[from]]), own.byRank)
 					to, rows := pick(w, members), rowsOf(w, solved, id, members)
-					answer := s.explain(id.name, from, to)
+					answer := s.explain(id.name, turn%2 == 1, from, to)
 					same(t, "id", own.idOf(own.owner[from]), *answer.ID)
 					same(t, "rows of the chain", distance(rows, from, to), len(answer.Rows))
 					same(t, "its ends", []string{from.text, to.text}, []string{answer.Path[0].Value, answer.Path[len(answer.Rows)].Value})

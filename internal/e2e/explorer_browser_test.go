@@ -52,6 +52,11 @@ func TestExplorerInABrowser(t *testing.T) {
 	leaveBy(chromedp.MouseClickXY(middle[0], middle[1]))
 	same(t, "links of the chain", "2", page.ask(graph+".edges('.chain').length"))
 	contains(t, page.ask("document.querySelector('#chain [data-copy]').dataset.copy"), `email,"`+hostileValues[2]+`"`)
+	page.ask(`(status => new MutationObserver(() => { window.said ||= status.textContent }).observe(status, {childList: true}))(document.getElementById('status'))`)
+	must(t, chromedp.Do(patient, chromedp.SendKeys("#chain button", kb.Enter)))
+	said, err := chromedp.Run(patient, chromedp.Poll[string]("window.said"))
+	must(t, err)
+	same(t, "what copying says", "Copied", said)
 	same(t, "the chain scrolls sideways", "false", page.ask("document.documentElement.scrollWidth > innerWidth"))
 
 	must(t, chromedp.Do(patient, chromedp.KeyEvent("/")))

@@ -104,7 +104,7 @@ func (view *personView) readProfile(ctx context.Context, u *config.Unification, 
 	return err
 }
 
-// Heading is the person's name if a master table has one, and otherwise the best key value.
+// Heading is the person's name or email if a master table has one, and otherwise the best key value.
 func (view *personView) Heading() string {
 	attributes := map[string]string{}
 	for _, master := range slices.Backward(view.Masters) {
@@ -118,7 +118,8 @@ func (view *personView) Heading() string {
 	if len(view.Values) > 0 {
 		best = view.Values[0].Value
 	}
-	return cmp.Or(attributes["name"], attributes["full_name"], strings.TrimSpace(attributes["first_name"]+" "+attributes["last_name"]), attributes["email"], best)
+	inParts := strings.TrimSpace(attributes["first_name"] + " " + cmp.Or(attributes["last_name"], attributes["surname"]))
+	return cmp.Or(attributes["name"], attributes["full_name"], inParts, attributes["email"], best)
 }
 
 // attributeLines shows an array as a line for each element, and NULL as none.

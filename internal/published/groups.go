@@ -90,8 +90,8 @@ func (c chosen) eachRow(ctx context.Context, id *config.ID, table *config.Table,
 	if len(data.Values.Scalars) < 2 && data.Values.Arrays == nil {
 		return nil
 	}
-	// With do_not_merge_key, a row that joins values of one group may have the id of another.
-	if c.TrustEnrichedIDs && !c.DoNotMerge {
+	// Under do_not_merge_key, or as an ancestor reads it, a row may join a group's values and not have its id.
+	if c.TrustEnrichedIDs && !c.DoNotMerge && id == c.ID {
 		_, data.ByID = sqltype.Find(c.columns[table.Enriched()], c.Name)
 	}
 	if blocked := id.Output(config.BlockedKeys); c.Has(blocked) && len(c.Parents) > 0 {

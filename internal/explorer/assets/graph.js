@@ -6,18 +6,20 @@
   const form = document.getElementById('ends')
   const {nodes, edges, chain = []} = JSON.parse(container.dataset.drawing)
   const accent = getComputedStyle(container).getPropertyValue('--accent')
-  const longestLabel = 22, mostLabelledEdges = 20, padding = 24, closestFit = 1.1
+  const mostLabelledEdges = 20, padding = 24, closestFit = 1.1
 
   const colourOf = node => getComputedStyle(document.querySelector(`.key-${node.colour}`)).getPropertyValue('--key')
-  const labelOf = node => {
-    const letters = [...node.text]
+  // In a crowded graph the values at its rim, which join nobody, get short labels.
+  const labelOf = (node, i) => {
+    const isAtRim = edges.filter(edge => edge.from === i || edge.to === i).length < 2
+    const letters = [...node.text], longestLabel = nodes.length > 12 && isAtRim ? 10 : 22
     return letters.length > longestLabel ? letters.slice(0, longestLabel - 1).join('') + '…' : node.text
   }
 
   const graph = cytoscape({
     container,
     elements: {
-      nodes: nodes.map((node, i) => ({data: {id: `n${i}`, pair: node.pair, text: node.text, label: labelOf(node), colour: colourOf(node)}})),
+      nodes: nodes.map((node, i) => ({data: {id: `n${i}`, pair: node.pair, text: node.text, label: labelOf(node, i), colour: colourOf(node)}})),
       edges: edges.map(edge => ({data: {source: `n${edge.from}`, target: `n${edge.to}`, text: edge.tables.join(', ')}})),
     },
     style: [
@@ -50,7 +52,11 @@
     zoomTo(Math.min(graph.zoom(), closestFit))
   }
 
-  graph.layout({name: 'cose', animate: false, randomize: false, idealEdgeLength: 40, nodeRepulsion: 20000, numIter: 600}).run()
+  // Each round compares every two values, so a large group gets fewer and cools faster.
+  const rounds = Math.round(Math.min(500, Math.max(80, 12000 / nodes.length)))
+  graph.layout({
+    name: 'cose', animate: false, randomize: false, idealEdgeLength: 40, nodeRepulsion: 20000, numIter: rounds, coolingFactor: 0.005 ** (1 / rounds),
+  }).run()
   const widths = graph.nodes().map(node => node.boundingBox().w)
   const places = spread(graph.nodes().map(node => node.position()), widths, graph.width() - 2 * padding, graph.height() - 2 * padding)
   graph.nodes().positions((_, i) => places[i])

@@ -31,7 +31,7 @@
     search.select()
   })
 
-  // Over plain HTTP from another machine there is no navigator.clipboard, but there is a copy event.
+  // This works where navigator.clipboard is denied, or is missing, as over plain HTTP from another machine.
   const copyByEvent = text => {
     document.addEventListener('copy', event => {
       event.clipboardData.setData('text/plain', text)
@@ -43,7 +43,7 @@
     button.addEventListener('click', async () => {
       const text = button.dataset.copy
       try {
-        await (navigator.clipboard ? navigator.clipboard.writeText(text) : copyByEvent(text))
+        await (navigator.clipboard?.writeText(text).catch(() => copyByEvent(text)) ?? copyByEvent(text))
         sayBriefly('Copied')
       } catch {
         sayBriefly('The browser refused to copy. Select the text instead.')
