@@ -38,7 +38,7 @@ func (r *Result) ReadKeyedRows(ctx context.Context, id *config.ID, table *config
 	for _, column := range reader.Columns(id, table, found) {
 		values := reader.UntestedValues(column, r.KeyNumber(column.Key))
 		if column.IsArray {
-			rows.Values.Arrays = append(rows.Values.Arrays, values)
+			rows.Values.Arrays = append(rows.Values.Arrays, r.Engine.SQL.Render("array or none", values))
 		} else {
 			rows.Values.Scalars = append(rows.Values.Scalars, values)
 		}

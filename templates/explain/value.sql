@@ -34,3 +34,6 @@ GROUP BY leader_ns, leader_id
 {{- end}}
 
 {{define "all pins"}}SELECT {{range $i, $cell := .Cells}}{{if $i}}, {{end}}coalesce({{template "text" $cell}}, ''){{end}} FROM {{.Table}} AS source{{end}}
+
+{{/* Joining NULL to an array gives NULL, which would lose the row's other values. */}}
+{{define "array or none"}}coalesce({{.}}, ARRAY[]){{end}}
