@@ -23,7 +23,7 @@ const customersConfig = `{name: shop, keys: [{name: email, normalize: [lower]}, 
   tables: [{database: "${db}", table: logins, incremental_columns: [time], key_columns: [{column: email, key: email}, {column: device, key: device}]},
     {database: "${db}", table: crm, key_columns: [{column: email, key: email}]}],
   canonical_ids: [{name: person_id, stable: true, pins: {database: "${db}", table: pins}, merge_by_keys: [email, device]}],
-  persistent_ids: [{name: first_id, merge_by_keys: [email, device]}],
+  persistent_ids: [{name: first_id, key_masks: {email: a1b2c3d4e5f6071829, device: b1b2c3d4e5f6071829}, merge_by_keys: [email, device]}],
   master_tables: [{name: people, canonical_id: person_id, changed_at: true, attributes: [{name: name, source_columns: [{table: crm}]}]}]}`
 
 var (
@@ -119,7 +119,7 @@ func TestForgettingLeavesNoTraceAndLasts(t *testing.T) {
 		s := customersSite(t, kind)
 		s.withFiles()
 		ids, before := s.annsIDs(), s.everything()
-		same(t, fmt.Sprint("her ids, present and earlier, in ", before["person_id_changes"], before["first_id_changes"], before["person_id_lookup"]), 4, len(ids))
+		same(t, "her ids, present and earlier", 4, len(ids))
 		shown := s.output("forget", "email=SECRET@ann")
 		contains(t, shown, append(ids, `device "secret-laptop"`, `device "kiosk": only lent`, "DELETE FROM", "Nothing was erased")...)
 		same(t, "tables without --yes", before, s.everything())
@@ -169,7 +169,7 @@ func TestForgottenRowsStayAwayAndALaterVisitCounts(t *testing.T) {
 	must(t, s.send(s.output("compile")))
 	same(t, "pages after a script", "/again /di", pages())
 
-	s.configure(strings.NewReplacer("name: device", "name: cookie", "key: device", "key: cookie", "email, device]", "email, cookie]").Replace(customersConfig))
+	s.configure(strings.NewReplacer("name: device", "name: cookie", "device: b1", "cookie: b1", "key: device", "key: cookie", "email, device]", "email, cookie]").Replace(customersConfig))
 	_, err = s.try()
 	contains(t, err, "values of key device are forgotten")
 	s.configure(customersConfig)

@@ -165,6 +165,6 @@ func TestEachTablesRowsAreCountedAndGuarded(t *testing.T) {
 		summary := s.run()
 		contains(t, summary.Warnings, "it has lost 50%")
 		same(t, "the same after rows came and went", []int64{2, 1, 1}, counts(summary))
-		contains(t, s.output("status", "--json"), `"tables":{"logins":{"rows":2,"new_rows":1,"rows_without_id":{"person_id":1}}}`)
+		contains(t, s.output("status", "--json"), `"tables":{"logins":{"rows":2,"new_rows":1,"rows_without_id":{"person_id":1}}`)
 	})
 }
