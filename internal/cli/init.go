@@ -15,11 +15,15 @@ import (
 )
 
 func (a *app) initCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "init [DIR]", Short: "Write a working example: a config and its data", Args: arguments(0, 1),
-		Example: "  idunify init demo\n  idunify run demo/unify.yml",
-		RunE: func(_ *cobra.Command, args []string) error {
+	var from string
+	command := &cobra.Command{
+		Use: "init [DIR]", Short: "Write a working example, or with --from draft a config for your own tables", Args: arguments(0, 1),
+		Example: "  idunify init demo\n  idunify init mine --from exports\n  idunify init mine --from crm --engine trino://me@trino.example:8080/hive",
+		RunE: func(command *cobra.Command, args []string) error {
 			dir := append(args, ".")[0]
+			if command.Flags().Changed("from") {
+				return a.draftConfig(command.Context(), dir, from)
+			}
 			shop, err := fs.Sub(examples.Shop, "shop")
 			if err != nil {
 				return err
@@ -37,4 +41,6 @@ func (a *app) initCommand() *cobra.Command {
 			return nil
 		},
 	}
+	command.Flags().StringVar(&from, "from", "", "`SOURCE` of the tables: a folder of files or, with --engine, a schema")
+	return command
 }

@@ -1,0 +1,7 @@
+{{/* The SQL that a drafted config may hold. */}}
+
+{{define "whole number"}}TRY_CAST({{.}} AS BIGINT){{end}}
+{{define "part of text"}}regexp_extract({{.Text}}, {{literal .Pattern}}, 1){{end}}
+{{define "is not flagged"}}coalesce(lower(CAST({{name .}} AS VARCHAR)), '') NOT IN ('true', '1'){{end}}
+{{define "scalar of json"}}{{jsonScalar .}}{{end}}
+{{define "text with label"}}IF({{.LabelText}} = {{literal .Label}}, {{.Text}}, NULL){{end}}
