@@ -44,6 +44,7 @@ var duckDB = spelling{
 	parseTime:    `epoch_us(CAST(%s AS TIMESTAMPTZ))`,
 	clock:        `CAST(floor(epoch(now())) AS BIGINT)`,
 	sha256:       `sha256(%s)`,
+	md5:          `md5(%s)`,
 	idValue: `replace(replace(to_base64(unhex(lpad(hex(xor(
   CAST('0x' || left(sha256(%[1]s), 16) AS UBIGINT),
   CAST('0x' || left(%[2]s, 16) AS UBIGINT)

@@ -32,6 +32,7 @@ type spelling struct {
 	parseTime    string // isoTime's result, to microseconds
 	clock        string
 	sha256       string // text, to hex
+	md5          string // text, to hex
 	idValue      string // leader's text, mask in hex
 	bit          string // position from 0, to a bigint
 	bitAnd       string // bigint, bigint
@@ -97,6 +98,7 @@ func (t Target) Funcs() template.FuncMap {
 		"sha256": s.sha256, "idValue": s.idValue, "bit": s.bit, "bitAnd": s.bitAnd, "bitOr": s.bitOr,
 		"lambda": s.lambda, "filter": s.filter, "eachOf": s.eachOf, "sumOf": s.sumOf, "joinSorted": s.joinSorted, "finds": s.finds, "fail": s.fail, "sortKey": s.sortKey,
 		"firstText":     s.firstText,
+		"md5":           s.md5,
 		"tableComments": s.tableComments, "currentCatalog": s.currentCatalog, "columnComment": s.columnComment, "foldedName": s.foldedName,
 		"renameTo": s.renameTo, "invokersRights": s.invokersRights,
 	} {

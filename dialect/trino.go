@@ -35,6 +35,7 @@ var trino = spelling{
 	parseTime:    `CAST(to_unixtime(from_iso8601_timestamp(%s)) * 1e6 AS BIGINT)`,
 	clock:        `CAST(floor(to_unixtime(now())) AS BIGINT)`,
 	sha256:       `lower(to_hex(sha256(to_utf8(%s))))`,
+	md5:          `lower(to_hex(md5(to_utf8(%s))))`,
 	idValue: `to_base64url(to_big_endian_64(bitwise_xor(
   from_big_endian_64(substr(sha256(to_utf8(%[1]s)), 1, 8)),
   from_big_endian_64(from_hex(substr(%[2]s, 1, 16)))

@@ -64,7 +64,7 @@ func (f *field) makeClaim() {
 	case firstName:
 		f.compareBy(firstNameForm)
 	default:
-		if texts := f.examples(); shareOf(texts, analytics.MatchString) >= 0.9 && shareOf(texts, func(text string) bool { return text[0] == 'G' }) > 0 && !f.fansOut() {
+		if texts := f.examples; shareOf(texts, analytics.MatchString) >= 0.9 && shareOf(texts, func(text string) bool { return text[0] == 'G' }) > 0 {
 			f.tail = analyticsTail
 		}
 		f.compareBy(looseForm)
@@ -84,7 +84,7 @@ func (f *field) bar(why string) { f.role, f.doubt, f.isBarred = unrelated, why, 
 
 func (f *field) claim() (_ role, isSure bool) {
 	n := f.name
-	texts := f.examples()
+	texts := f.examples
 	isCalled := func(v vocabulary) bool {
 		return v.hasAny(n.own) || v.has(n.subject) || f.label.text != "" && v.hasAny(n.all)
 	}
@@ -101,10 +101,19 @@ func (f *field) claim() (_ role, isSure bool) {
 		return unrelated, false
 	case isCalled(emailWords) && f.shape == hashes, isCalled(phoneWords) && f.shape == hashes:
 		return account, true
-	case f.shape == words && !n.isID && n.subject != "username" && n.topic != tracker:
+	case f.shape == words && !n.isID && n.subject != "username" && n.subject != "login" && n.topic != tracker, f.countsOrFlags():
 		return unrelated, false
 	}
 	return f.claimByTopic()
+}
+
+// countsOrFlags reports whether a field of small numbers is one like guests, num_users or is_member.
+func (f *field) countsOrFlags() bool {
+	isSmall := func(text string) bool { return len(text) <= 2 }
+	if f.shape != serials || shareOf(f.examples, isSmall) < 1 || slices.Contains(f.name.own, "id") {
+		return false
+	}
+	return len(f.examples) < 3 || len(f.examples) <= 20 && len(f.cells) >= 8*len(f.examples) || !f.name.isID && strings.HasSuffix(f.name.subject, "s")
 }
 
 func (f *field) claimByTopic() (_ role, isSure bool) {
@@ -112,13 +121,13 @@ func (f *field) claimByTopic() (_ role, isSure bool) {
 	case n.topic == thing, n.topic == organisation:
 		return numbered, false
 	// Analytics calls a browser a client.
-	case n.subject == "client" && !n.isBare && f.shape == tokens && !(f.isInEveryRowOnce() && f.table.listsPeople()):
+	case n.subject == "client" && !n.isBare && f.shape == tokens && topicOfTable(f.table.name) != person:
 		return device, true
 	case n.topic == person, n.topic == someone:
 		return account, true
 	case n.topic == loyalty:
 		return card, true
-	case n.topic == holder && slices.Contains([]string{"acc", "kon", "com", "cue", "con"}, n.subject[:3]):
+	case n.topic == holder && accountWords.has(n.subject):
 		return account, false
 	case n.topic == holder:
 		return card, false
@@ -129,8 +138,6 @@ func (f *field) claimByTopic() (_ role, isSure bool) {
 	}
 	return unnamed, false
 }
-
-func (f *field) isInEveryRowOnce() bool { return len(f.texts()) == f.table.sampled }
 
 var (
 	firstNameColumn = regexp.MustCompile(`(first|given|fore|vor)(name)$|^(fname|prenom|nombre|nome|voornaam|etunimi)$`)

@@ -3,8 +3,6 @@ package draft
 import (
 	"fmt"
 	"slices"
-
-	"github.com/idunify/idunify/internal/normalize"
 )
 
 // mainContacts makes the key for emails or for phones, of each table's fullest such field that is about the row's own person.
@@ -42,7 +40,7 @@ func (fi *finder) furtherContacts(k *key) {
 			f.doubt = fmt.Sprintf("it may be another person's: %s", agreed)
 		case !f.isOfOtherParty():
 			k.add(f, "")
-		case agreed.reaches(nearlyAlways) && share(agreed.compared, len(f.rowsOf)) >= 0.9:
+		case agreed.reaches(nearlyAlways) && share(agreed.compared, len(f.rowsOf)) >= 0.3:
 			k.add(f, agreed.String())
 		case len(f.table.uses(fi.keys)) == 0 && !organisationWords.hasAny(f.name.all):
 			k.add(f, "the table names nobody else")
@@ -50,52 +48,4 @@ func (fi *finder) furtherContacts(k *key) {
 			f.doubt = "by its name, it may be another person's"
 		}
 	}
-}
-
-// meetHashes looks for fields that hold the SHA-256 of the key's values after one of the recipes. If there are some, the whole key is hashed.
-func (fi *finder) meetHashes(k *key, recipes ...[]normalize.Step) {
-	hashed := where(fi.withRole(account, unnamed, device), func(f *field) bool { return f.shape == hashes && !f.isOfOtherParty() })
-	if len(hashed) == 0 {
-		return
-	}
-	var best []*field
-	var bestRecipe []normalize.Step
-	most := 0
-	for _, recipe := range recipes {
-		recipe = append(slices.Clone(recipe), steps("sha256")...)
-		matching, matches := meeting(hashed, k.fields, recipe)
-		if matches > most {
-			best, bestRecipe, most = matching, recipe, matches
-		}
-	}
-	if most == 0 {
-		return
-	}
-	k.steps, k.isHashed, k.pattern = bestRecipe, true, ""
-	k.notes = append(k.notes, fmt.Sprintf("%s has only hashes, so every value is hashed to meet it.", best[0]))
-	for _, f := range fi.withRole(k.role) {
-		if f.steps != nil {
-			f.steps = append(f.steps, steps("sha256")...)
-		}
-		f.compareBy(applying(k.stepsOf(f)))
-	}
-	for _, f := range best {
-		f.role, f.isSure, f.steps = k.role, true, steps("trim", "lower")
-		k.add(f, "")
-	}
-}
-
-// meeting returns the hashed fields that hold some of the plain fields' cells after the steps, and how many they hold.
-func meeting(hashed, plain []*field, recipe []normalize.Step) (matching []*field, matches int) {
-	made := &field{}
-	for _, f := range plain {
-		made.cells = append(made.cells, f.cells...)
-	}
-	made.compareBy(applying(recipe))
-	for _, f := range hashed {
-		if found := f.valuesIn([]*field{made}); found > 0 {
-			matching, matches = append(matching, f), matches+found
-		}
-	}
-	return matching, matches
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/normalize"
 	"github.com/idunify/idunify/internal/query"
-	"github.com/idunify/idunify/internal/sqltype"
 	"github.com/idunify/idunify/templates"
 )
 
@@ -160,7 +159,7 @@ func (t *table) entry(reader keyexpr.Reader, keys []*key) tableEntry {
 		case f.isBarred:
 			entry.Barred = append(entry.Barred, explained{f.place(), f.doubt})
 		default:
-			entry.Doubtful = append(entry.Doubtful, f.entry(reader, f.suggestedKey(), f.doubt))
+			entry.Doubtful = append(entry.Doubtful, f.entry(reader, f.likelyKey(keys), f.doubt))
 		}
 	}
 	return entry
@@ -179,23 +178,12 @@ func (u use) evidence() string {
 	return strings.Join(where([]string{counts, u.key.overlapWith(f), u.key.evidence[f]}, func(text string) bool { return text != "" }), "; ")
 }
 
-// entry reads the field by its column and path where that will do, and else by an expression.
-func (f *field) entry(reader keyexpr.Reader, key, why string) columnEntry {
-	entry := columnEntry{Key: key, Why: why, Steps: f.steps}
-	cell := keyexpr.CellOf(f.column)
-	switch {
-	case f.label.text != "":
-		labelPath := append(slices.Clone(f.path[:slices.Index(f.path, config.EveryElement)+1]), f.label.field)
-		entry.Expression = reader.Labelled(f.column, pathOf(f.path), pathOf(labelPath), f.label.text)
-	case f.path == nil && !f.column.Type.IsKey():
-		entry.Expression = reader.SQL.Render("whole number", cell.SQL)
-	case f.tail != "":
-		if f.path != nil {
-			cell = keyexpr.Cell{SQL: reader.AtPath(f.column, pathOf(f.path)).SQL, Type: sqltype.Varchar}
+// likelyKey names the key that a doubtful field would hold, which may not be declared.
+func (f *field) likelyKey(keys []*key) string {
+	for _, k := range keys {
+		if k.role == f.role && (f.role == email || f.role == phone) || f.shape != serials && f.valuesIn(k.fields) > 0 {
+			return k.name
 		}
-		entry.Expression = reader.SQL.Render("part of text", struct{ Text, Pattern string }{reader.SQL.Render("text", cell), f.tail})
-	default:
-		entry.Column, entry.Path = f.column.Name, pathOf(f.path).Text
 	}
-	return entry
+	return f.suggestedKey()
 }

@@ -66,18 +66,29 @@ func (f *field) witnesses() []*field {
 // crowding says how the field's values are each shared by several people, or is "" if they are not.
 // A field whose name doesn't vouch for it is held to more: where its values recur, they must mostly recur with one person.
 func (f *field) crowding() string {
-	for _, witness := range f.witnesses() {
+	for _, witness := range append(f.witnesses(), f.neighbours(func(other *field) bool { return other.role == device })...) {
 		found := linksOf([]*field{f}, []*field{witness})
 		counts := found.counts()
-		if typical := percentile(counts, 50); typical >= 3 && len(found.neighbours()) > len(found) && len(f.rowsOf) < len(witness.rowsOf) {
+		if typical := percentile(counts, 50); typical >= f.crowdOf(witness) && len(f.rowsOf) < len(witness.rowsOf) {
 			return fmt.Sprintf("a typical value is seen with %d values of %s, so people share it", typical, witness.place())
 		}
 		shared := len(where(counts, func(count int) bool { return count > 1 }))
-		if !f.isSure && shared >= 2 && share(shared, len(found)) > 0.1 && share(shared, f.recurringWith(witness)) > 0.6 {
+		if !f.isSure && witness.role != device && shared >= 2 && share(shared, len(found)) > 0.1 && share(shared, f.recurringWith(witness)) > 0.6 {
 			return fmt.Sprintf("%d of %d values are seen with several values of %s, so people share it", shared, len(found), witness.place())
 		}
 	}
 	return ""
+}
+
+// crowdOf is how many of a witness's values are too many for a typical person. An email gets a new number with each guest checkout.
+func (f *field) crowdOf(witness *field) int {
+	switch {
+	case witness.role == device:
+		return 15
+	case witness.role == account && (f.role == email || f.role == phone):
+		return 8
+	}
+	return 3
 }
 
 // recurringWith counts the values that are in two or more of the witness's rows.

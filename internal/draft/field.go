@@ -17,6 +17,9 @@ type field struct {
 	path   []string
 	label  label
 	cells  []cell
+	// texts counts the rows of each distinct cell. The examples are the first few that are no junk, trimmed.
+	texts    map[string]int
+	examples []string
 
 	name  name
 	shape shape
@@ -30,6 +33,8 @@ type field struct {
 
 	// tail is a pattern whose group is the part of a cell that counts, or "" for all of it.
 	tail string
+	// takesMD5 says that the cells are hashes of what the column holds.
+	takesMD5 bool
 	// steps, unless nil, replace those of the field's key.
 	steps []normalize.Step
 	// values are what the cells of each row are compared by, and rowsOf counts them. Junk has none.
@@ -65,32 +70,22 @@ func (f *field) String() string { return f.table.name + "." + f.place() }
 
 func (f *field) fansOut() bool { return slices.Contains(f.path, config.EveryElement) }
 
-// texts counts the rows of each distinct cell.
-func (f *field) texts() map[string]int {
-	texts := map[string]int{}
+// survey sets what is known of the distinct cells.
+func (f *field) survey() {
+	const enoughExamples = 500
+	f.texts = map[string]int{}
 	for _, c := range f.cells {
-		texts[c.text]++
-	}
-	return texts
-}
-
-// examples are the first distinct cells that are no junk, trimmed.
-func (f *field) examples() (texts []string) {
-	const enough = 500
-	isSeen := map[string]bool{}
-	for _, c := range f.cells {
-		if len(texts) < enough && !isSeen[c.text] && !isJunk(c.text) {
-			texts = append(texts, strings.TrimSpace(c.text))
+		f.texts[c.text]++
+		if f.texts[c.text] == 1 && len(f.examples) < enoughExamples && !isJunk(c.text) {
+			f.examples = append(f.examples, strings.TrimSpace(c.text))
 		}
-		isSeen[c.text] = true
 	}
-	return texts
 }
 
 // compareBy sets the values to what a function leaves of the cells, or of their tails. The empty text is no value.
 func (f *field) compareBy(form func(text string) string) {
 	forms := map[string]string{}
-	for text := range f.texts() {
+	for text := range f.texts {
 		if !isJunk(text) {
 			forms[text] = form(tailOf(text, f.tail))
 		}

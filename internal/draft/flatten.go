@@ -126,7 +126,7 @@ func (fl *flattener) walk(at spot, value any) {
 	}
 }
 
-var pathStep = regexp.MustCompile(`^[^.\[\]"\\$\pC]+$`)
+var pathStep = regexp.MustCompile(`^[^.\[\]"\\*\pC]+$`)
 
 func (fl *flattener) walkObject(at spot, object map[string]any) {
 	if len(at.path) >= maxDepth {
@@ -136,7 +136,7 @@ func (fl *flattener) walkObject(at spot, object map[string]any) {
 		at.label = labelOf(object)
 	}
 	for _, name := range slices.Sorted(maps.Keys(object)) {
-		if name != at.label.field && pathStep.MatchString(name) {
+		if name != at.label.field && name != "$" && pathStep.MatchString(name) {
 			fl.walk(fl.inside(at, name), object[name])
 		}
 	}

@@ -45,13 +45,13 @@ func InFolder(ctx context.Context, duckDB *engine.Engine, dir string) (*Source, 
 			f.add(ctx, database, entry.Name)
 		}
 	}
-	for _, name := range where(others, spreadsheet.MatchString) {
+	for _, name := range where(others, otherData.MatchString) {
 		f.leaveOut(name, "only CSV, TSV, JSON and Parquet files are read; export it as one of those")
 	}
 	return f.Source, ctx.Err()
 }
 
-var spreadsheet = regexp.MustCompile(`(?i)\.(xlsx?|ods|txt|avro|orc|zip|xml)$`)
+var otherData = regexp.MustCompile(`(?i)\.(xlsx?|ods|txt|avro|orc|zip|xml)$`)
 
 type folder struct {
 	*Source
@@ -79,7 +79,7 @@ func (f *folder) add(ctx context.Context, database, name string) {
 		f.leaveOut(name, "it can't be read: "+err.Error())
 		return
 	}
-	f.tables = append(f.tables, &table{database: database, name: name, source: view.Table})
+	f.tables = append(f.tables, &table{database: database, name: name, source: view.Table, isFiles: true})
 }
 
 var serial = regexp.MustCompile(`(?i)[0-9a-f]*[0-9][0-9a-f]*|[0-9a-f]{4,}-|=.*`)

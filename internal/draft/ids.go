@@ -10,9 +10,9 @@ import (
 func (fi *finder) placeIDs() {
 	candidates := where(fi.withRole(account, card, device, session, unnamed), func(f *field) bool { return len(f.rowsOf) > 0 })
 	slices.SortStableFunc(candidates, func(a, b *field) int { return cmp.Or(a.turn()-b.turn(), len(b.rowsOf)-len(a.rowsOf)) })
+	doubtCrowded(candidates)
 	var unplaced []*field
 	for _, f := range candidates {
-		f.doubt = f.crowding()
 		if f.doubt == "" && !fi.join(f) && !fi.found(f) {
 			unplaced = append(unplaced, f)
 		}
@@ -21,6 +21,21 @@ func (fi *finder) placeIDs() {
 	for _, f := range unplaced {
 		if fi.join(f) {
 			f.doubt = ""
+		}
+	}
+}
+
+// doubtCrowded doubts the fields that people share. One that no name vouches for also takes the doubt of its like in another table.
+func doubtCrowded(fields []*field) {
+	for _, f := range fields {
+		f.doubt = f.crowding()
+	}
+	crowded := where(fields, func(f *field) bool { return f.doubt != "" })
+	for _, f := range where(fields, func(f *field) bool { return f.doubt == "" && !f.isSure }) {
+		for _, other := range crowded {
+			if share(f.valuesIn([]*field{other}), len(f.rowsOf)) >= 0.3 && (f.shape != serials || f.name.hasSubjectOf(other.name)) {
+				f.doubt = fmt.Sprintf("it has the values of %s, which people share", other)
+			}
 		}
 	}
 }
@@ -71,7 +86,14 @@ func (fi *finder) join(f *field) bool {
 	if len(matches) == 0 {
 		return fi.joinByNumber(f)
 	}
-	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.strength, a.strength) })
+	// Some trackers write the user's id where they wrote the device's. Such a field must not count as a customer number.
+	if ofDevices := where(matches, func(m match) bool { return m.key.role == device }); f.role == device && len(ofDevices) > 0 {
+		matches = ofDevices
+	}
+	distance := func(m match) int {
+		return len(m.key.fields) - len(where(m.key.fields, func(other *field) bool { return other.table.database == f.table.database }))
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(cmp.Compare(b.strength, a.strength), distance(a)-distance(b)) })
 	for i, m := range matches {
 		if i == 0 || m.strength >= byValues && f.shape.isRandom() && m.key.role == matches[0].key.role {
 			m.key.add(f, m.evidence)
@@ -104,7 +126,7 @@ func (fi *finder) match(f *field, k *key) match {
 	case isRandom, f.shape != serials && overlap >= 0.3:
 		return match{k, byValues + overlap, ""}
 	case len(before) > 0:
-	case isNamesake && (f.isSure || overlap >= 0.3):
+	case isNamesake && (f.isSure || !f.isUnique() && f.liesWithin(k, shared)):
 		return match{k, byName + overlap, "their names agree"}
 	case f.refersTo(k, shared):
 		return match{k, byRange + overlap, "only its name and the overlap say so, so check it"}
@@ -116,9 +138,18 @@ func (fi *finder) match(f *field, k *key) match {
 // Two tables that each issue numbers overlap by chance, and so do the few numbers of a shop's staff.
 func (f *field) refersTo(k *key, shared int) bool {
 	first := k.fields[0]
-	seen := share(first.table.sampled, first.table.counted)
 	return f.role == k.role && k.role.isPersonal() && (!f.issuesIDs() || !first.issuesIDs()) &&
-		share(shared, min(len(f.rowsOf), len(first.rowsOf))) >= 0.6*seen && (len(f.rowsOf) >= 30 || share(len(f.rowsOf), len(first.rowsOf)) >= 0.15)
+		f.liesWithin(k, shared) && (len(f.rowsOf) >= 30 || share(len(f.rowsOf), len(first.rowsOf)) >= 0.15)
+}
+
+// liesWithin reports whether most of the field's values are the key's, allowing for the rows that were not sampled.
+// If its name vouches for it, or no table issues the key, it may also hold most of the key's.
+func (f *field) liesWithin(k *key, shared int) bool {
+	first, values := k.fields[0], len(f.rowsOf)
+	if !first.isUnique() || f.isSure {
+		values = min(values, len(first.rowsOf))
+	}
+	return share(shared, values) >= 0.6*share(first.table.sampled, first.table.counted)
 }
 
 // joinByNumber tries a field against the keys without prefixes and leading zeros, as in C-0042 and 42. It takes a witness or a common name.
@@ -153,7 +184,7 @@ func (f *field) byNumber() *field {
 	differs := func(text string) bool {
 		return tailOf(text, numberTail) != "" && tailOf(text, numberTail) != looseForm(text)
 	}
-	if !f.fansOut() && f.shape != tokens && shareOf(f.examples(), differs) >= 0.3 {
+	if f.shape != tokens && shareOf(f.examples, differs) >= 0.3 {
 		trial.tail = numberTail
 		trial.compareBy(looseForm)
 	}
@@ -212,11 +243,22 @@ func (fi *finder) dropUnproven() {
 			k.notes = append(k.notes, fmt.Sprintf("The name %s doesn't say that this is a person's, so check it.", k.fields[0].place()))
 		}
 	}
-	for _, f := range where(fi.withRole(unnamed), func(f *field) bool { return !f.name.isID && !f.shape.isRandom() }) {
+	for _, f := range where(fi.withRole(unnamed), func(f *field) bool { return !f.name.isID && !f.shape.isRandom() && !f.isOfOtherParty() }) {
 		f.doubt = "" // nobody would take it for a key
 	}
 }
 
 func (fi *finder) lacksDevice(t *table) bool {
 	return !slices.ContainsFunc(t.uses(fi.keys), func(u use) bool { return u.key.role == device })
+}
+
+// findDisguisedDevices finds the keys that are named for users, and that a user has several of.
+func (fi *finder) findDisguisedDevices(emails *key) {
+	for _, k := range where(fi.keys, func(k *key) bool { return k.role == account }) {
+		counts := linksOf(emails.fields, k.fields).counts()
+		several := len(where(counts, func(count int) bool { return count > 1 }))
+		if first := k.fields[0]; first.shape.isRandom() && !first.issuesIDs() && several >= fewestCompared && share(several, len(counts)) >= 0.2 {
+			k.role, k.notes = device, append(k.notes, fmt.Sprintf("%d of %d emails have several, so it is no customer number.", several, len(counts)))
+		}
+	}
 }

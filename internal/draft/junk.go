@@ -40,7 +40,12 @@ var (
 // isJunk reports whether a cell stands for no value, whatever the data around it.
 func isJunk(text string) bool {
 	text = strings.ToLower(strings.TrimSpace(text))
-	return slices.Contains(normalize.Placeholders, text) || hashesOfNothing[text] || noValue.MatchString(text) || noAddress.MatchString(text)
+	if strings.Contains(text, "@") {
+		return noAddress.MatchString(text)
+	}
+	// Most ids have a digit from 1 to 9, and need no pattern.
+	mayBeWord := !strings.ContainsAny(text, "123456789") || strings.HasPrefix(text, "-")
+	return hashesOfNothing[text] || mayBeWord && (slices.Contains(normalize.Placeholders, text) || noValue.MatchString(text))
 }
 
 // findJunk lists the values that stand for nobody or for a crowd, and takes them out of the fields.
@@ -53,21 +58,20 @@ func (k *key) findJunk(keys []*key) {
 	usualRows := percentile(slices.Collect(maps.Values(rowsOf)), 75)
 	areNumbered := shareOf(slices.Collect(maps.Keys(rowsOf)), hasDigit) >= 0.9 && k.role != email
 	for value, rows := range rowsOf {
-		isOdd := typedAtRandom.MatchString(value) && k.role != email || areNumbered && !hasDigit(value)
-		if _, isListed := found[value]; isOdd && !isListed && rows >= max(10, 4*usualRows) {
+		if rows < max(10, 4*usualRows) || found[value].rows > 0 {
+			continue
+		}
+		if typedAtRandom.MatchString(value) && k.role != email || areNumbered && !hasDigit(value) {
 			found[value] = junk{value, fmt.Sprintf("looks made up, and is in %d rows where %d is usual", rows, usualRows), rows}
 		}
 	}
 	k.junk = slices.SortedFunc(maps.Values(found), func(a, b junk) int { return cmp.Or(b.rows-a.rows, cmp.Compare(a.value, b.value)) })
 	k.junk = k.junk[:min(len(k.junk), maxJunk)]
 	for _, f := range k.fields {
-		f.compareBy(func(text string) string {
-			value := normalize.Apply(k.stepsOf(f), text)
-			if _, isListed := found[value]; isListed {
-				return ""
-			}
-			return value
-		})
+		for row, values := range f.values {
+			f.values[row] = slices.DeleteFunc(values, func(value string) bool { return found[value].rows > 0 })
+		}
+		maps.DeleteFunc(f.rowsOf, func(value string, _ int) bool { return found[value].rows > 0 })
 	}
 }
 
@@ -75,14 +79,15 @@ func (k *key) findJunk(keys []*key) {
 func (k *key) writtenJunk() map[string]junk {
 	found := map[string]junk{}
 	for _, f := range k.fields {
-		texts := f.texts()
-		for _, text := range slices.Sorted(maps.Keys(texts)) {
+		texts := where(slices.Collect(maps.Keys(f.texts)), func(text string) bool {
+			return isJunk(text) || k.role == email && f.shape != hashes && !strings.Contains(text, "@")
+		})
+		for _, text := range slices.Sorted(slices.Values(texts)) {
 			value := normalize.Apply(k.stepsOf(f), tailOf(text, f.tail))
-			isNoAddress := k.role == email && f.shape != hashes && !strings.Contains(text, "@")
-			if value == "" || normalize.IsPlaceholder(text) || !isJunk(text) && !isNoAddress {
+			if value == "" || normalize.IsPlaceholder(text) {
 				continue
 			}
-			rows := found[value].rows + texts[text]
+			rows := found[value].rows + f.texts[text]
 			found[value] = junk{value, fmt.Sprintf("%q stands for no value, in %s", strings.TrimSpace(text), english.Plural(rows, "row", "")), rows}
 		}
 	}
@@ -93,6 +98,9 @@ func (k *key) writtenJunk() map[string]junk {
 func (k *key) crowds(keys []*key) map[string]string {
 	reasons := map[string]string{}
 	for _, other := range slices.Backward(keys) {
+		if other == k {
+			continue
+		}
 		found := linksOf(k.fields, other.fields)
 		usual := percentile(found.counts(), 75)
 		most := max(5, 3*usual)

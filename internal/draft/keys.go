@@ -23,12 +23,13 @@ type key struct {
 	evidence map[*field]string
 	// isTentative says that no name vouches for the key.
 	isTentative bool
-	isHashed    bool
-	steps       []normalize.Step
-	pattern     string
-	notes       []string
-	junk        []junk
-	limits      []limit
+	// suffix names the hash, if the values are hashes of emails or phones.
+	suffix  string
+	steps   []normalize.Step
+	pattern string
+	notes   []string
+	junk    []junk
+	limits  []limit
 }
 
 func (k *key) add(f *field, evidence string) {
@@ -102,13 +103,16 @@ func findKeys(tables []*table) []*key {
 		fi.fields = append(fi.fields, t.fields...)
 	}
 	fi.names.fields = where(fi.withRole(firstName), func(f *field) bool { return !f.isOfOtherParty() })
+	fi.findUnnamedPhones()
 	emails, phones := fi.mainContacts(email), fi.mainContacts(phone)
 	choosePhoneSteps(phones, fi.withRole(phone))
 	emails.steps = steps("email")
 	fi.meetHashes(emails, steps("trim", "lower"), steps("email"), steps("trim"))
 	fi.meetHashes(phones, phones.steps, append(slices.Clone(phones.steps), steps("digits")...))
+	fi.meetMD5(emails)
 	fi.placeIDs()
 	fi.dropUnproven()
+	fi.findDisguisedDevices(emails)
 	fi.furtherContacts(emails)
 	fi.furtherContacts(phones)
 	fi.explainLookalikes()

@@ -63,7 +63,10 @@ func (fi *finder) limitOf(k, other *key, found links) (most int, why string) {
 		most++
 		why = ", and those with up to this many are one person's"
 	}
-	return max(most, percentile(found.counts(), 75)), why
+	if usual := percentile(found.counts(), 75); k.role.isPersonal() && usual > 1 {
+		return max(most, 3*usual), why
+	}
+	return max(most, percentile(found.counts(), 50)), why
 }
 
 type verdict int

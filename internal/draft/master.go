@@ -62,7 +62,7 @@ func attributesOf(tables []*table, keys []*key) (attributes []attribute) {
 
 // namesThePerson reports whether a field holds full names. One that is called just "name" must keep to one value for each person.
 func (f *field) namesThePerson() bool {
-	texts := f.examples()
+	texts := f.examples
 	if f.holdsFullNames(texts) {
 		return true
 	}
@@ -83,7 +83,7 @@ func attributeOf(name string, fields []*field, listed []junk) attribute {
 	a, invalid := attribute{Name: name}, map[string]bool{}
 	for _, f := range fields[:min(len(fields), mostSources)] {
 		a.Sources = append(a.Sources, attributeSource{f.table.alias, f.column.Name, pathOf(f.path).Text})
-		for text := range f.texts() {
+		for text := range f.texts {
 			isListed := slices.ContainsFunc(listed, func(j junk) bool { return strings.EqualFold(j.value, text) })
 			if isWritable(text) && (isListed || isJunk(text)) {
 				invalid[text] = true

@@ -59,24 +59,23 @@ func wordsOf(text string) (words []string) {
 	return words
 }
 
+// topicWords are in the order in which they decide a compound: a Kundenauftrag is an order.
+var topicWords = []struct {
+	topic topic
+	words vocabulary
+}{
+	{loyalty, loyaltyWords}, {visit, sessionWords}, {tracker, deviceWords}, {thing, thingWords}, {organisation, organisationWords},
+	{person, personWords}, {someone, someoneWords}, {holder, accountWords}, {holder, cardWords},
+}
+
+// topicOf prefers a whole word to a part of one, so that a requester is no request.
 func topicOf(word string) topic {
-	switch {
-	case loyaltyWords.has(word):
-		return loyalty
-	case sessionWords.has(word):
-		return visit
-	case deviceWords.has(word):
-		return tracker
-	case thingWords.has(word):
-		return thing
-	case organisationWords.has(word):
-		return organisation
-	case personWords.has(word), word == "client", word == "clients":
-		return person
-	case someoneWords.has(word):
-		return someone
-	case holderWords.has(word):
-		return holder
+	for _, has := range []func(vocabulary, string) bool{vocabulary.hasWhole, vocabulary.has} {
+		for _, entry := range topicWords {
+			if has(entry.words, word) {
+				return entry.topic
+			}
+		}
 	}
 	return unknown
 }
@@ -101,7 +100,14 @@ func subjectOf(words []string) string {
 
 func subjectOfTable(table string) string { return subjectOf(withoutFillers(wordsOf(table))) }
 
-func topicOfTable(table string) topic { return topicOf(subjectOfTable(table)) }
+// topicOfTable is what a table lists. A column called login names a user, but a table of logins lists events.
+func topicOfTable(table string) topic {
+	subject := subjectOfTable(table)
+	if strings.Contains(subject, "login") {
+		return thing
+	}
+	return topicOf(subject)
+}
 
 func nameOf(f *field) name {
 	parts := slices.Insert(slices.Clone(f.path), 0, f.column.Name)
@@ -117,10 +123,10 @@ func nameOf(f *field) name {
 		n.all, n.subject = append(n.all, words...), cmp.Or(n.subject, subjectOf(words))
 	}
 	n.isID, n.isBare = slices.ContainsFunc(n.own, isIDWord), subjectOf(n.own) == ""
-	if n.subject == "" && n.isID {
-		n.subject = subjectOfTable(f.table.name)
-	}
 	n.topic = topicOf(n.subject)
+	if n.subject == "" && n.isID {
+		n.subject, n.topic = subjectOfTable(f.table.name), topicOfTable(f.table.name)
+	}
 	switch isOfPerson := n.topic == person || n.topic == someone; {
 	case isOfPerson && trackerWords.hasAny(n.own):
 		n.topic = tracker

@@ -22,7 +22,7 @@ var (
 func choosePhoneSteps(k *key, fields []*field) {
 	abroad, atHome := map[string]bool{}, map[string]bool{}
 	for _, f := range fields {
-		for text := range f.texts() {
+		for text := range f.texts {
 			switch text = strings.ReplaceAll(strings.TrimSpace(text), "(0)", ""); {
 			case isJunk(text) || !couldBePhone(text):
 			case international.MatchString(text):
@@ -48,12 +48,12 @@ func choosePhoneSteps(k *key, fields []*field) {
 }
 
 func (f *field) losesMostTo(step normalize.Step) bool {
-	return shareOf(f.examples(), func(text string) bool { return step.Apply(text) == "" }) > 0.5
+	return shareOf(f.examples, func(text string) bool { return step.Apply(text) == "" }) > 0.5
 }
 
 // lacksPlus reports whether the field's numbers start with the calling code alone, as in 447700900123.
 func (f *field) lacksPlus(code int) bool {
-	return code != 1 && shareOf(f.examples(), func(text string) bool { return len(text) > 10 && strings.HasPrefix(text, strconv.Itoa(code)) }) >= 0.8
+	return code != 1 && shareOf(f.examples, func(text string) bool { return len(text) > 10 && strings.HasPrefix(text, strconv.Itoa(code)) }) >= 0.8
 }
 
 // homeCode is 0 if nothing shows it.
@@ -89,4 +89,17 @@ func commonest(counts map[string]int) (code, count int) {
 		}
 	}
 	return code, count
+}
+
+// findUnnamedPhones finds the fields that only their overlap shows to hold phone numbers.
+func (fi *finder) findUnnamedPhones() {
+	known := fi.withRole(phone)
+	for _, f := range where(fi.withRole(account, unnamed), func(f *field) bool { return shareOf(f.examples, couldBePhone) >= 0.8 }) {
+		trial := *f
+		trial.compareBy(phoneForm)
+		if shared := trial.valuesIn(known); shared >= 2 && share(shared, len(trial.rowsOf)) >= 0.1 {
+			*f = trial
+			f.role, f.isSure = phone, true
+		}
+	}
 }

@@ -21,7 +21,7 @@ const (
 	ipAddresses shape = "IP addresses"
 	times       shape = "times"
 	amounts     shape = "amounts"
-	hashes      shape = "SHA-256 hashes"
+	hashes      shape = "hashes"
 	tokens      shape = "random ids"
 	// serials lie so close together that two unrelated series overlap. Long numbers don't.
 	serials     shape = "serial numbers"
@@ -82,7 +82,7 @@ func shareOf(texts []string, passes func(string) bool) float64 {
 }
 
 func shapeOf(f *field) shape {
-	texts := f.examples()
+	texts := f.examples
 	most := func(passes func(string) bool) bool { return shareOf(texts, passes) >= 0.8 }
 	switch kind := f.column.Type.Kind(); {
 	case f.column.Type.IsTime(), most(isDate):

@@ -29,7 +29,7 @@ func (k *key) chooseSteps() {
 func (k *key) stepsOfID() []normalize.Step {
 	var texts []string
 	for _, f := range k.fields {
-		for text := range f.texts() {
+		for text := range f.texts {
 			if !isJunk(text) {
 				texts = append(texts, tailOf(text, f.tail))
 			}
@@ -67,12 +67,9 @@ var roleNames = map[role]string{account: "customer_id", email: "email", phone: "
 func (fi *finder) nameKeys() {
 	isTaken := map[string]bool{"time": true}
 	for _, k := range fi.keys {
-		name := roleNames[k.role]
-		switch first := k.fields[0]; {
-		case k.isHashed:
-			name += "_sha256"
-		case k.role != email && k.role != phone:
-			named := append(where(k.fields, func(f *field) bool { return !f.name.isBare }), first)[0]
+		name := roleNames[k.role] + k.suffix
+		if k.role != email && k.role != phone {
+			named := append(where(k.fields, func(f *field) bool { return !f.name.isBare }), k.fields[0])[0]
 			name = named.suggestedKey()
 		}
 		if isTaken[name] {
@@ -84,9 +81,6 @@ func (fi *finder) nameKeys() {
 
 // suggestedKey is a name for a key that has only this field.
 func (f *field) suggestedKey() string {
-	if f.role == email || f.role == phone {
-		return roleNames[f.role]
-	}
 	words := f.name.own
 	if f.name.isBare {
 		words = []string{strings.TrimSuffix(f.name.subject, "s"), "id"}

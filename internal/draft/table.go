@@ -22,6 +22,7 @@ type table struct {
 	catalog, database, name string
 	source                  source.Table
 	alias                   string
+	isFiles                 bool
 	// sampled rows are held in the fields, and counted rows were only counted. Both are the table's first.
 	sampled, counted int
 	fields           []*field
@@ -43,6 +44,7 @@ func (t *table) profile(ctx context.Context, e *engine.Engine) error {
 		return err
 	}
 	for _, f := range t.fields {
+		f.survey()
 		f.name, f.shape = nameOf(f), shapeOf(f)
 		f.makeClaim()
 	}

@@ -59,8 +59,8 @@ func timeColumnsOf(t *table) (columns []*timeColumn) {
 			}
 		}
 		kind := f.column.Type.Kind()
-		if kind == sqltype.Text || kind == sqltype.Integer {
-			time.unit = unitOf(f.examples())
+		if kind == sqltype.Text || kind == sqltype.Integer || t.isFiles && f.column.Type == sqltype.Double {
+			time.unit = unitOf(f.examples)
 		}
 		isEpoch := time.unit != "" && !f.name.isID && (f.role == unrelated || f.role == unnamed || timeName.MatchString(name)) &&
 			(time.unit != "seconds" || time.moment != someTime || timeName.MatchString(name))

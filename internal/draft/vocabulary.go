@@ -4,21 +4,24 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // vocabulary is a list of words in lower case, without accents.
 type vocabulary []string
 
-// has matches a word's plural too. A long entry may also start or end a compound, and one in another script may lie anywhere in it.
+// hasWhole matches a word and its plural.
+func (v vocabulary) hasWhole(word string) bool {
+	return slices.Contains(v, word) || slices.Contains(v, strings.TrimSuffix(word, "s"))
+}
+
+// has also lets a long entry start or end a compound, and one in another script lie anywhere in it.
 func (v vocabulary) has(word string) bool {
-	return slices.ContainsFunc(v, func(entry string) bool {
-		switch {
-		case entry[0] >= 0x80:
+	return v.hasWhole(word) || slices.ContainsFunc(v, func(entry string) bool {
+		if entry[0] >= utf8.RuneSelf {
 			return strings.Contains(word, entry)
-		case len(entry) >= 6:
-			return strings.HasPrefix(word, entry) || strings.HasSuffix(strings.TrimSuffix(word, "s"), entry)
 		}
-		return word == entry || word == entry+"s"
+		return len(entry) >= 6 && (strings.HasPrefix(word, entry) || strings.HasSuffix(strings.TrimSuffix(word, "s"), entry))
 	})
 }
 
@@ -33,13 +36,14 @@ var (
 	fillerWords = strings.Fields(`c de del du di da do la value string int str raw hash hashed sha md dim stg tbl src export exports data
 		list table all final copy v master dump latest properties traits attributes`)
 
-	personWords = wordList(`customer cust member contact lead subscriber patient guest person people shopper buyer player donor student
+	personWords = wordList(`customer cust client member contact lead subscriber patient guest person people shopper buyer player donor student
 		passenger profile consumer party prospect requester crm cliente kunde kunden kd kdnr mitglied klant klanten lid socio membre adherent abonne
 		asiakas kund klient musteri 顧客 会員 客户 会员 고객 회원 клиент покупател`)
 	// someoneWords are for a person too, but systems use them for each other's numbers.
 	someoneWords = wordList(`user usr uid username login external who benutzer nutzer utilisateur usuario utente gebruiker ユーザ 用户 пользовател`)
-	// holderWords are for a person in some systems, and for a company or a payment card in others.
-	holderWords  = wordList(`account acct konto compte cuenta conta card karte karten carte tarjeta cartao carta kaart カード`)
+	// accountWords and cardWords are for a person in some systems, and for a company or a means of payment in others.
+	accountWords = wordList(`account acct konto compte cuenta conta`)
+	cardWords    = wordList(`card karte karten carte tarjeta cartao carta kaart カード`)
 	loyaltyWords = wordList(`loyalty reward membership clubcard kundenkarte treuekarte bonuskarte fidelite fidelidad fidelidade fedelta klantenkaart`)
 	deviceWords  = wordList(`cookie anonymous anon pseudo visitor device browser idfa idfv gaid aaid adid maid advertising install installation
 		ga cid fbp ecid mcid duid hubspotutk utk global distinct gerat geraet besucher appareil visiteur dispositivo visitante 端末`)
