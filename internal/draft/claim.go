@@ -80,6 +80,20 @@ func (f *field) makeClaim() {
 	}
 }
 
+// mixesInEmails reports whether a field of ids holds an email where that is known, as some trackers' do.
+func (f *field) mixesInEmails() bool {
+	return f.role != email && f.isSure && shareOf(f.examples, isEmail) >= 0.05
+}
+
+// asEmails is a second field for the same place, which has only its emails.
+func (f *field) asEmails() *field {
+	only := &field{table: f.table, column: f.column, path: f.path, label: f.label, name: f.name, shape: emails, role: email, isSure: true}
+	only.cells = where(f.cells, func(c cell) bool { return strings.Contains(c.text, "@") })
+	only.survey()
+	only.compareBy(applying(steps("email")))
+	return only
+}
+
 func (f *field) bar(why string) { f.role, f.doubt, f.isBarred = unrelated, why, true }
 
 func (f *field) claim() (_ role, isSure bool) {

@@ -75,8 +75,12 @@ func (s *Source) document(sql templates.Set, tables []*table, keys []*key, pins 
 		d.Keys, result.Keys = append(d.Keys, k.entry()), append(result.Keys, k.name)
 	}
 	aliases, columns := map[string]bool{}, map[string]bool{}
-	for _, t := range tables {
-		t.alias = query.Unique(identifier(t.name, "source"), aliases)
+	for i, t := range tables {
+		alias := identifier(t.name, fmt.Sprint("table_", i+1))
+		if aliases[alias] {
+			alias = identifier(t.database+"_"+t.name, alias)
+		}
+		t.alias = query.Unique(alias, aliases)
 		entry := t.entry(keyexpr.Reader{SQL: sql}, keys)
 		d.Tables, result.Tables, result.Doubts = append(d.Tables, entry), append(result.Tables, t.alias), result.Doubts+len(entry.Doubtful)
 		for _, column := range t.source.Columns {
@@ -140,7 +144,8 @@ func (t *table) entry(reader keyexpr.Reader, keys []*key) tableEntry {
 	if flag, rows := t.testFlag(); flag != nil {
 		entry.Where = explained{reader.SQL.Render("is not flagged", flag.column.Name), fmt.Sprintf("%d of %d sampled rows are marked as tests", rows, t.sampled)}
 	}
-	time, whyTime := t.chooseTime()
+	uses := t.uses(keys)
+	time, whyTime := t.chooseTime(uses)
 	mark, whyMark := t.chooseMark(time)
 	entry.Time.Why, entry.Mark.Why = whyTime, whyMark
 	if time != nil {
@@ -149,13 +154,12 @@ func (t *table) entry(reader keyexpr.Reader, keys []*key) tableEntry {
 	if mark != nil {
 		entry.Mark.Value = mark.column.Name
 	}
-	uses := t.uses(keys)
 	for _, u := range uses {
 		entry.Columns = append(entry.Columns, u.field.entry(reader, u.key.name, u.evidence()))
 	}
 	for _, f := range t.fields {
 		switch {
-		case f.doubt == "" || slices.ContainsFunc(uses, func(u use) bool { return u.field == f }):
+		case f.doubt == "" || isUsed(f, uses):
 		case f.isBarred:
 			entry.Barred = append(entry.Barred, explained{f.place(), f.doubt})
 		default:
@@ -171,10 +175,11 @@ func (u use) evidence() string {
 	if f.path != nil {
 		rows = f.table.sampled
 	}
-	counts := fmt.Sprintf("%d distinct %s in %d of %d rows", distinct, f.shape, filled, rows)
-	if u.key.role == phone && f.shape != hashes {
-		counts = fmt.Sprintf("%d distinct %s in %d of %d rows", distinct, phones, filled, rows)
+	shape := f.shape
+	if u.key.role == phone && shape != hashes {
+		shape = phones
 	}
+	counts := fmt.Sprintf("%d distinct %s in %d of %d rows", distinct, shape, filled, rows)
 	return strings.Join(where([]string{counts, u.key.overlapWith(f), u.key.evidence[f]}, func(text string) bool { return text != "" }), "; ")
 }
 

@@ -202,7 +202,7 @@ func (fi *finder) found(f *field) bool {
 	case fi.isSecondOfItsKind(f):
 		f.doubt = "it holds the ids of other rows, so it may be another person's"
 		return false
-	case f.role == session && f.shape != tokens:
+	case f.role == session && (f.shape == serials || f.shape == longNumbers) && !f.isUnique():
 		f.doubt = "such session numbers may repeat between people"
 		return false
 	case f.role != unnamed:
@@ -243,8 +243,11 @@ func (fi *finder) dropUnproven() {
 			k.notes = append(k.notes, fmt.Sprintf("The name %s doesn't say that this is a person's, so check it.", k.fields[0].place()))
 		}
 	}
-	for _, f := range where(fi.withRole(unnamed), func(f *field) bool { return !f.name.isID && !f.shape.isRandom() && !f.isOfOtherParty() }) {
-		f.doubt = "" // nobody would take it for a key
+	for _, f := range fi.withRole(unnamed) {
+		looksLikeKey := (f.name.isID || f.shape.isRandom()) && (!f.isUnique() || f.table.listsPeople())
+		if !looksLikeKey && !f.isOfOtherParty() {
+			f.doubt = ""
+		}
 	}
 }
 

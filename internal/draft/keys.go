@@ -79,6 +79,10 @@ type use struct {
 	key   *key
 }
 
+func isUsed(f *field, uses []use) bool {
+	return slices.ContainsFunc(uses, func(u use) bool { return u.field == f })
+}
+
 func (t *table) uses(keys []*key) (uses []use) {
 	for _, k := range keys {
 		for _, f := range k.fieldsIn(t) {

@@ -22,7 +22,7 @@ func softwareCompany(t *testing.T, seed uint64) *world {
 			w.row("users", "id", fmt.Sprint(p.n+1), p), p.email, p.first + " " + p.last, fmt.Sprint(p.n/3 + 1), pick(w, []string{"US", "CA", "GB"}),
 			w.sometimes(30, fmt.Sprint(1+w.IntN(150)), ""), w.time().Format(time.DateTime),
 		})
-		deskUsers = append(deskUsers, []string{w.row("users_", "id", fmt.Sprint(deskIDs[p.n]+1), p), strings.ToUpper(p.email), w.time().Format(time.RFC3339)})
+		deskUsers = append(deskUsers, []string{w.row("zendesk_users", "id", fmt.Sprint(deskIDs[p.n]+1), p), strings.ToUpper(p.email), w.time().Format(time.RFC3339)})
 	}
 	var tracks, charges []object
 	for range 1500 {

@@ -44,11 +44,13 @@ func (fi *finder) limitOf(k, other *key, found links) (most int, why string) {
 		most = 1
 	}
 	judge := fi.judgeOf(k, other)
-	ofOne, ofSeveral := map[int]int{}, map[int]int{}
+	// These count the values by their number of neighbours.
+	all, ofOne, ofSeveral := map[int]int{}, map[int]int{}, map[int]int{}
 	for _, neighbours := range found {
 		if len(neighbours) < 2 {
 			continue
 		}
+		all[len(neighbours)]++
 		switch judge.verdict(slices.Sorted(maps.Keys(neighbours))) {
 		case onePerson:
 			ofOne[len(neighbours)]++
@@ -59,7 +61,7 @@ func (fi *finder) limitOf(k, other *key, found links) (most int, why string) {
 	if several := ofSeveral[2] + ofSeveral[3]; k.role != account && several >= 2 && several > ofOne[2]+ofOne[3] {
 		return 1, fmt.Sprintf(", and %d with two or three are shared by different people", several)
 	}
-	for ofOne[most+1] > ofSeveral[most+1] {
+	for ofOne[most+1] > ofSeveral[most+1] && share(ofOne[most+1], all[most+1]) >= 0.3 {
 		most++
 		why = ", and those with up to this many are one person's"
 	}

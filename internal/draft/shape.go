@@ -34,11 +34,11 @@ var (
 	isPhone    = regexp.MustCompile(`^'?[-+(). /0-9]{7,24}( ?(x|ext\.?|#) ?\d+)?$`).MatchString
 	isNumber   = regexp.MustCompile(`^'?\d+(\.0)?$`).MatchString
 	isAmount   = regexp.MustCompile(`^-?(\d+[.,]\d{1,2}|\d{1,3}[.,]\d+)$|^\p{Sc}|\p{Sc}$`).MatchString
-	isDate     = regexp.MustCompile(`^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([T ]|$)|^\d\d?:\d\d`).MatchString
+	isDate     = regexp.MustCompile(`^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([T ]|$)|^\d\d?:\d\d(:\d\d)?$`).MatchString
 	isHash     = regexp.MustCompile(`^[0-9a-fA-F]{64}$`).MatchString
 	isCode     = regexp.MustCompile(`^([^\s/]\S{0,127}|[A-Z]{0,4}[ \d-]{4,30})$`).MatchString
 	isLink     = regexp.MustCompile(`^https?://`).MatchString
-	mixedRun   = regexp.MustCompile(`\d[A-Za-z]+\d|[A-Za-z]\d+[A-Za-z]|\d{6}\.\d{6}`)
+	mixedRun   = regexp.MustCompile(`\d[A-Za-z]+\d|[A-Za-z]\d+[A-Za-z]|\d{6}\.\d{6}|(\w\w:){5}`)
 	lastNumber = regexp.MustCompile(numberTail)
 	analytics  = regexp.MustCompile(analyticsTail)
 )

@@ -81,6 +81,9 @@ func (fi *finder) nameKeys() {
 
 // suggestedKey is a name for a key that has only this field.
 func (f *field) suggestedKey() string {
+	if f.role == email || f.role == phone {
+		return roleNames[f.role]
+	}
 	words := f.name.own
 	if f.name.isBare {
 		words = []string{strings.TrimSuffix(f.name.subject, "s"), "id"}

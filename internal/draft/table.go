@@ -48,6 +48,9 @@ func (t *table) profile(ctx context.Context, e *engine.Engine) error {
 		f.name, f.shape = nameOf(f), shapeOf(f)
 		f.makeClaim()
 	}
+	for _, f := range where(t.fields, (*field).mixesInEmails) {
+		t.fields = append(t.fields, f.asEmails())
+	}
 	t.times = timeColumnsOf(t)
 	return t.count(ctx, e)
 }

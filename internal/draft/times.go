@@ -62,9 +62,9 @@ func timeColumnsOf(t *table) (columns []*timeColumn) {
 		if kind == sqltype.Text || kind == sqltype.Integer || t.isFiles && f.column.Type == sqltype.Double {
 			time.unit = unitOf(f.examples)
 		}
-		isEpoch := time.unit != "" && !f.name.isID && (f.role == unrelated || f.role == unnamed || timeName.MatchString(name)) &&
-			(time.unit != "seconds" || time.moment != someTime || timeName.MatchString(name))
-		if f.path == nil && isEpoch {
+		isCalledTime := time.moment != someTime || timeName.MatchString(name)
+		isEpoch := time.unit != "" && !f.name.isID && (isCalledTime || (f.role == unrelated || f.role == unnamed) && time.isRecent())
+		if f.path == nil && isEpoch && (isCalledTime || time.unit != "seconds") {
 			f.role = unrelated
 		}
 		if f.path == nil && time.moment != otherDate && (f.shape == times || isEpoch) {
@@ -72,6 +72,11 @@ func timeColumnsOf(t *table) (columns []*timeColumn) {
 		}
 	}
 	return columns
+}
+
+// isRecent reports whether the numbers would be times from 2014 to 2033, which few other numbers are.
+func (c *timeColumn) isRecent() bool {
+	return shareOf(c.examples, func(text string) bool { return text >= "14" && text < "2" }) >= 0.95
 }
 
 // unitOf is the unit in which the numbers are times between 1990 and 2100, or "".
@@ -94,13 +99,14 @@ func (c *timeColumn) isReadable() bool { return c.unreadable == 0 || c.column.Ty
 func (c *timeColumn) isFull() bool { return share(c.filled, c.table.counted) >= 0.95 }
 
 // chooseTime prefers a full column, and then when the thing happened or, for a person, when the row last changed.
-func (t *table) chooseTime() (_ *timeColumn, why string) {
-	readable := where(t.times, (*timeColumn).isReadable)
-	if len(t.times) == 0 {
+func (t *table) chooseTime(uses []use) (_ *timeColumn, why string) {
+	times := where(t.times, func(c *timeColumn) bool { return !isUsed(c.field, uses) })
+	readable := where(times, (*timeColumn).isReadable)
+	if len(times) == 0 {
 		return nil, "no column holds a time"
 	}
 	if len(readable) == 0 {
-		return nil, fmt.Sprintf("%s has %d cells that are neither ISO 8601 nor Unix time", t.times[0].place(), t.times[0].unreadable)
+		return nil, fmt.Sprintf("%s has %d cells that are neither ISO 8601 nor Unix time", times[0].place(), times[0].unreadable)
 	}
 	listsPeople := t.listsPeople()
 	cost := func(c *timeColumn) int {

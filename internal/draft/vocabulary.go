@@ -46,7 +46,7 @@ var (
 	cardWords    = wordList(`card karte karten carte tarjeta cartao carta kaart カード`)
 	loyaltyWords = wordList(`loyalty reward membership clubcard kundenkarte treuekarte bonuskarte fidelite fidelidad fidelidade fedelta klantenkaart`)
 	deviceWords  = wordList(`cookie anonymous anon pseudo visitor device browser idfa idfv gaid aaid adid maid advertising install installation
-		ga cid fbp ecid mcid duid hubspotutk utk global distinct gerat geraet besucher appareil visiteur dispositivo visitante 端末`)
+		mac imei ga cid fbp ecid mcid duid hubspotutk utk global distinct gerat geraet besucher appareil visiteur dispositivo visitante 端末`)
 	// trackerWords make a device of a user, as in domain_userid.
 	trackerWords = wordList(`anonymous anon pseudo domain network cookie device visitor`)
 	sessionWords = wordList(`session sid visit sitzung sesion`)
