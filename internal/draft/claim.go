@@ -1,10 +1,12 @@
 package draft
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/normalize"
 )
 
@@ -75,6 +77,8 @@ func (f *field) makeClaim() {
 		f.bar("many people share an IP address")
 	case countryWords.hasAny(f.name.own) && f.role == unrelated:
 		f.bar("many people share a country")
+	case f.role == unrelated && f.name.isID && f.name.topic == person && len(f.examples) > 1 && (f.shape == amounts || f.shape == prose):
+		f.doubt = fmt.Sprintf("it is named like a customer number, but holds values such as %q", diag.Shortened(f.examples[0]))
 	case f.role != unrelated && f.role != firstName && len(f.rowsOf) < 2 && len(f.values) >= manyRows:
 		f.role = unrelated
 	}

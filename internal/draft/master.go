@@ -77,7 +77,7 @@ func (f *field) namesThePerson() bool {
 // attributeOf takes the first few fields, those in tables of people first, and lists their junk.
 func attributeOf(name string, fields []*field, listed []junk) attribute {
 	const mostSources, mostTexts = 4, 20
-	fields = where(fields, func(f *field) bool { return !f.fansOut() })
+	fields = where(fields, func(f *field) bool { return !f.fansOut() && f.table.alias != "" })
 	ofPeople := where(fields, func(f *field) bool { return f.table.listsPeople() })
 	fields = append(ofPeople, where(fields, func(f *field) bool { return !slices.Contains(ofPeople, f) })...)
 	a, invalid := attribute{Name: name}, map[string]bool{}

@@ -56,6 +56,9 @@ func OpenWithoutConfig(ctx context.Context, duckDB *engine.Engine, dir string, t
 		head, _ := f.head() // reading the rows reports a bad file, with its name
 		r.wanted = likelyColumns(lineEnds.Replace(head))
 	}
+	if len(r.wanted) == 0 {
+		r.wanted = []string{"column_1"} // the view of an empty file has the wanted columns, and needs one
+	}
 	return r.view(ctx, files)
 }
 
