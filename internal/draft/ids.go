@@ -245,7 +245,7 @@ func (fi *finder) dropUnproven() {
 	}
 	for _, f := range fi.withRole(unnamed) {
 		looksLikeKey := (f.name.isID || f.shape.isRandom()) && (!f.isUnique() || f.table.listsPeople())
-		if !looksLikeKey && !f.isOfOtherParty() {
+		if !looksLikeKey && (!f.isOfOtherParty() || f.shape != serials) {
 			f.doubt = ""
 		}
 	}

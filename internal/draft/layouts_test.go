@@ -133,12 +133,12 @@ func onlineStore(t *testing.T, seed uint64) *world {
 // polishLibrary has no column name that the vocabulary knows, so only the values can tell.
 func polishLibrary(t *testing.T, seed uint64) *world {
 	w := newWorld(t, seed, (*world).uuid)
-	readers := [][]string{{"czytelnik", "adres", "kontakt", "wiek"}}
+	readers := [][]string{{"czytelnik", "skrzynka", "kontakt", "wiek"}}
 	for _, p := range w.people {
 		readers = append(readers, []string{w.row("czytelnicy", "czytelnik", fmt.Sprint(500+p.n), p), p.email, "+48 " + p.phone[1:], fmt.Sprint(18 + w.IntN(60))})
 	}
 	loans := [][]string{{"lp", "czytelnik", "egzemplarz", "kiedy"}}
-	visits := [][]string{{"lp", "ciastko", "adres", "skad", "kiedy"}}
+	visits := [][]string{{"lp", "ciastko", "skrzynka", "skad", "kiedy"}}
 	for n := range 700 {
 		p := pick(w, w.people)
 		loans = append(loans, []string{w.row("wypozyczenia", "lp", fmt.Sprint(n+1), p), fmt.Sprint(500 + p.n), fmt.Sprint(400 + w.IntN(300)), w.time().Format(time.DateOnly)})

@@ -18,13 +18,12 @@ import (
 
 const leastF1 = 0.9
 
-func idunify(t *testing.T, args ...string) string {
+func idunify(t *testing.T, args ...string) {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	if status := cli.Run(args, &stdout, &stderr); status != 0 {
 		t.Fatalf("%v exited with %d: %s", args, status, &stderr)
 	}
-	return stdout.String()
 }
 
 func draftFor(t *testing.T, data string) (path string) {

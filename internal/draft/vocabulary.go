@@ -29,6 +29,7 @@ func (v vocabulary) hasAny(words []string) bool { return slices.ContainsFunc(wor
 
 func wordList(text string) vocabulary { return strings.Fields(text) }
 
+//nolint:misspell // the words are of several languages
 var (
 	// idWords say that a column numbers something, and not what.
 	idWords = strings.Fields(`id ids no nr num number nummer numero nro code cod codigo codice key ref uuid guid identifier identifiant pk fk sk n 番号 コード 编号`)
