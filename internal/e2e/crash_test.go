@@ -118,9 +118,9 @@ func faultPoints(kind, fault string, sent []engine.Statement, isQuick bool) []in
 	switch {
 	case isQuick && !everything:
 		return sample(publishing, 2)
-	case isEmbedded(kind) && everything, kind == "duckdb" && fault == "lost reply":
+	case isEmbedded(kind) && everything:
 		return slices.Concat(publishing, others)
-	case !everything && (kind == "copying" || kind == "viewing") && fault != "stop":
+	case !everything && isEmbedded(kind) && kind != "duckdb" && (fault != "stop" || kind != stepwise):
 		return sample(publishing, 4)
 	case isEmbedded(kind), everything && kind == "hive" && presto == "" && fault != "lost reply":
 		return slices.Concat(publishing, sample(others, 2))

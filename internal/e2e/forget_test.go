@@ -229,7 +229,7 @@ func (t *table) holdsAny(r row, values map[value]bool) bool {
 
 func TestForgettingAgreesWithSourcesWithoutThoseRows(t *testing.T) {
 	on(t, "duckdb + hive", func(t *testing.T, kind string) {
-		forSeeds(t, kind, 900, tries(kind, 8, 1), func(t *testing.T, s *site, w *world) {
+		forSeeds(t, kind, 900, tries(kind, 5, 1), func(t *testing.T, s *site, w *world) {
 			// Without these, a person's forgotten values are all of the group's, and each column reads a key in one way.
 			for _, k := range w.keys {
 				k.maxLinks, k.normalize, k.ignoresPlaceholders = 0, false, false

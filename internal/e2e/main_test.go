@@ -125,7 +125,7 @@ func tries(kind string, onDuckDB, onServer int) int {
 	case !isEmbedded(kind):
 		return onServer
 	case everything:
-		return 3 * onDuckDB
+		return 5 * onDuckDB
 	}
 	return onDuckDB
 }

@@ -39,7 +39,7 @@ func fullRefresh(o *run.Options) { o.FullRefresh = true }
 
 func TestFullRunsAgreeWithUnionFind(t *testing.T) {
 	on(t, "duckdb hive + iceberg", func(t *testing.T, kind string) {
-		forSeeds(t, kind, 0, tries(kind, 20, 1), func(_ *testing.T, s *site, w *world) {
+		forSeeds(t, kind, 0, tries(kind, 12, 1), func(_ *testing.T, s *site, w *world) {
 			clock := s.clock
 			s.run()
 			s.matches(w.expected(nil, true), clock)
@@ -82,7 +82,7 @@ func evolve(s *site, w *world) (full bool) {
 
 func TestIncrementalRunsAgreeWithUnionFind(t *testing.T) {
 	on(t, "duckdb stepwise hive + iceberg memory", func(t *testing.T, kind string) {
-		forSeeds(t, kind, 100+20*len(kind), tries(kind, 12, 1), func(t *testing.T, s *site, w *world) {
+		forSeeds(t, kind, 100+20*len(kind), tries(kind, 7, 1), func(t *testing.T, s *site, w *world) {
 			s.run()
 			for step := range min(4, tries(kind, 4, 2)) {
 				previous, clock := w.solve(), s.clock
@@ -105,7 +105,7 @@ func withoutHistory(all tables) tables {
 
 func TestRowsThatArriveDuringARunAreNotMissed(t *testing.T) {
 	on(t, "duckdb + hive", func(t *testing.T, kind string) {
-		forSeeds(t, kind, 200, tries(kind, 10, 1), func(t *testing.T, s *site, w *world) {
+		forSeeds(t, kind, 200, tries(kind, 6, 1), func(t *testing.T, s *site, w *world) {
 			if w.chance(70) {
 				s.run()
 				evolve(s, w)
@@ -136,7 +136,7 @@ func TestRowsThatArriveDuringARunAreNotMissed(t *testing.T) {
 }
 
 func TestARunAfterSkipsOrAppendOnlyIsExactAgain(t *testing.T) {
-	forSeeds(t, "duckdb", 300, tries("duckdb", 10, 0), func(_ *testing.T, s *site, w *world) {
+	forSeeds(t, "duckdb", 300, tries("duckdb", 6, 0), func(_ *testing.T, s *site, w *world) {
 		s.run()
 		for range 2 {
 			evolve(s, w)
@@ -153,7 +153,7 @@ func TestARunAfterSkipsOrAppendOnlyIsExactAgain(t *testing.T) {
 
 func TestAppendOnlyLeavesOnlyEnrichedIDsStale(t *testing.T) {
 	on(t, "duckdb + hive", func(t *testing.T, kind string) {
-		forSeeds(t, kind, 400, tries(kind, 8, 1), func(t *testing.T, s *site, w *world) {
+		forSeeds(t, kind, 400, tries(kind, 5, 1), func(t *testing.T, s *site, w *world) {
 			s.run()
 			previous, clock, before := w.solve(), s.clock, s.everything()
 			for _, table := range w.tables {

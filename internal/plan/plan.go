@@ -166,7 +166,7 @@ const (
 	Review
 	// Survey gives rows of a table's id, and either 0 with its least and greatest time, or a key part's number with 0 and its unusable rows.
 	Survey
-	// Counts gives rows of a table's id, an id's name or the empty text, the table's rows, and those without that id.
+	// Counts gives rows of a table's id, and either the empty text with the table's rows, or an id's name with the rows that lack it.
 	Counts
 	// YesOrNo gives one boolean, which settles one fact.
 	YesOrNo

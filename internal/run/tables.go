@@ -18,11 +18,11 @@ const countTask = "count_rows"
 // noteCounts takes the answer to a question on the tables' rows.
 func (w *walk) noteCounts(ctx context.Context, task string, binder bind.Binder, question plan.Step) error {
 	type count struct {
-		table           int
-		id              string
-		rows, withoutID int64
+		table int
+		id    string
+		rows  int64
 	}
-	counts, err := ask(ctx, w.runner, task, binder.Statement(question), func(c *count) []any { return []any{&c.table, &c.id, &c.rows, &c.withoutID} })
+	counts, err := ask(ctx, w.runner, task, binder.Statement(question), func(c *count) []any { return []any{&c.table, &c.id, &c.rows} })
 	w.updateSummary(func(s *Summary) {
 		for _, c := range counts {
 			alias := w.tableOf(c.table).Alias
@@ -30,10 +30,11 @@ func (w *walk) noteCounts(ctx context.Context, task string, binder bind.Binder, 
 			if result.RowsWithoutID == nil {
 				result.RowsWithoutID = map[string]int64{}
 			}
-			if c.id != "" {
-				result.RowsWithoutID[c.id] = c.withoutID
+			if c.id == "" {
+				result.Rows = c.rows
+			} else {
+				result.RowsWithoutID[c.id] = c.rows
 			}
-			result.Rows = c.rows
 			s.Tables[alias] = result
 		}
 	})

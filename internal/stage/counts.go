@@ -2,6 +2,7 @@ package stage
 
 import (
 	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 )
@@ -22,12 +23,17 @@ func CountRows(b *Builder, enriched map[*config.Table]Enriched) {
 			count(AllRows(b, table), "")
 			continue
 		}
+		rows := own.Rows
+		if own.IsExtended {
+			rows = own.Counted
+		}
+		count(Rows{Table: table, From: rows}, "")
 		for _, id := range table.IDs {
-			rows := own.Rows
+			without := b.sql.Render("lacks id", keyexpr.InSource(id.Name))
 			if own.IsExtended {
-				rows = b.sql.Define(table.Alias+"_ids", "", currentRows(b, own, []string{id.Name}))
+				rows = b.sql.Define(table.Alias+"_ids", "", currentRows(b, own, []string{id.Name}, without))
 			}
-			count(Rows{Table: table, From: rows}, id.Name)
+			count(Rows{Table: table, From: rows, Conditions: []string{without}}, id.Name)
 		}
 	}
 	withAggregation := func(one string) query.Size { return b.sql.Size(one).Plus(query.Size{Stages: 1}) }

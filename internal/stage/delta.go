@@ -72,11 +72,21 @@ func (d Delta) changed(b *Builder) Rows {
 	if !table.Marked() {
 		return d.over(d.compared(b))
 	}
-	selects := []string{d.selectNamed(b, d.Fresh.From), d.selectNamed(b, d.Earlier, b.sql.Render("is in reread day", windowOf(b, table, d.Fresh.Columns)))}
-	if d.Erased != "" {
-		selects = append(selects, d.selectNamed(b, d.Erased))
-	}
+	selects := each(append([]query.Relation{d.Fresh.From}, d.gone(b)...), func(rows query.Relation) string { return d.selectNamed(b, rows) })
 	return d.over(b.define(table.Alias+"_changed", table.Alias+": its fresh rows, and the earlier rows that they replace.", "union", selects))
+}
+
+// gone are the enriched rows that a table with a mark loses: those of the days that are read again, and those that are erased.
+func (d Delta) gone(b *Builder) []query.Relation {
+	table := d.Fresh.Table
+	gone := []query.Relation{b.define(table.Alias+"_stale", "", "rows that count", struct {
+		Table     query.Relation
+		Condition string
+	}{d.Earlier, b.sql.Render("is in reread day", windowOf(b, table, d.Fresh.Columns))})}
+	if d.Erased != "" {
+		gone = append(gone, d.Erased)
+	}
+	return gone
 }
 
 // compared has a row for each combination of the named columns that the table has more or less often than it had.

@@ -19,6 +19,8 @@ type Enriched struct {
 	IsExtended bool
 	Stays      []string
 	Rows       query.Relation
+	// Counted has as many rows as an extended table will, and is quicker to read.
+	Counted query.Relation
 }
 
 // PublishedEnriched is an enriched table as the last run left it.

@@ -30,6 +30,7 @@ func Append(b *Builder, d Delta, ids []IDs) Enriched {
 	enriched.IsExtended = true
 	enriched.Rows = b.task("enrich."+table.Alias, plan.If(hasNewRows(table))).output(plan.Append, plan.Output{Name: table.Enriched()},
 		table.Alias+": its fresh rows, with the id of the row's leader.", withIDs(b, d.Fresh, storedColumns(b, d.Fresh.Columns), ids, foundMapping))
+	enriched.Counted = b.sql.Define(table.Alias+"_rows", "", currentRows(b, enriched, []string{ids[0].ID.Name}))
 	return enriched
 }
 
@@ -58,6 +59,8 @@ func Extend(b *Builder, d Delta, ids []IDs) Enriched {
 	if len(ids) > 1 || ids[0].ID.Lends() {
 		mapping = wholeMapping
 	}
+	d.Named = []string{table.IncrementalColumns[0].Name}
+	enriched.Counted = d.current(b).From
 	d.Named = columns
 	appends := plan.If(append(slices.Clone(outdating), hasNewRows(table))...)
 	if !b.Target.Can.PatchInPlace {

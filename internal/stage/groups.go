@@ -84,7 +84,7 @@ func FindGroups(b *Builder, start Start, passes int) Groups {
 
 func plannedRepeats(id *config.ID, links Links, passes int) *plan.Repeats {
 	repeats := &plan.Repeats{ID: id.Name, Loop: id.Name, Planned: id.Iterations, Setting: "merge_iterations"}
-	if links.Patches {
+	if links.AreSettled || links.Patches && id.IncrementalIterations > id.Iterations {
 		repeats.Planned, repeats.Setting = id.IncrementalIterations, "incremental_merge_iterations"
 	}
 	if passes > 0 {

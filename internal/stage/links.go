@@ -15,6 +15,8 @@ type Links struct {
 	// Patches says that only the Touched groups are found again.
 	Patches bool
 	Touched Touched
+	// AreSettled says that every touched group comes whole from the published graph, and so needs few loops.
+	AreSettled bool
 	// All is Read, and any links that are taken from the published graph.
 	All query.Relation
 }

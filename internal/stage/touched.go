@@ -40,6 +40,9 @@ func TouchedLinks(b *Builder, id *config.ID, deltas []Delta, parents []IDs) Link
 	}
 	t := b.idTask(id, extractTask)
 	links := Links{ID: id, Patches: true, Touched: touchedGroups(t, id, seeds, others...)}
+	if !id.Blocks() && !id.HasTies() && parents == nil && !slices.ContainsFunc(id.Tables, func(table *config.Table) bool { return !table.Marked() }) {
+		return linksOfMergingGroups(t, links, deltas)
+	}
 	rows := each(deltas, func(d Delta) Rows { return d.current(b, hasIDIn(b, id, links.Touched.IDs)) })
 	if id.Blocks() {
 		links.Blocked, links.Touched.Reassigned = blockAnew(t, links, rows, recounted)
@@ -71,13 +74,39 @@ func TouchedLinks(b *Builder, id *config.ID, deltas []Delta, parents []IDs) Link
 func FreshLinks(b *Builder, id *config.ID, deltas []Delta) Links {
 	t := b.idTask(id, extractTask)
 	selects := each(deltas, func(d Delta) string { return linksOfRows(b, id, d.Fresh, keyexpr.Blocked{}) })
-	links := Links{ID: id, Patches: true}
+	links := Links{ID: id, Patches: true, AreSettled: true}
 	links.Read = t.scratch(id.Name+"_links", incrementalExtraction, t.union(id.Name+"_links", selects))
 	links.Touched = touchedGroups(t, id, b.define("read_values", "", "followers", links.Read))
 	previous := &links.Touched.Previous
 	previous.Graph = t.scratch(id.Name+"_previous_graph", "The touched groups' rows of the graph.", b.sql.Render("all", previous.Graph))
 	links.All = b.define("all_links", "", "union", []string{
 		b.sql.Render("all", links.Read), linksOfGraph(b, id, id, previous.Graph, "The touched groups, as links."),
+	})
+	return links
+}
+
+// linksOfMergingGroups is for an id whose groups only a lost row can split, and whose tables all have a mark.
+// It reads rows only for the groups that may have lost one, and takes the other touched groups from the published graph.
+func linksOfMergingGroups(t task, links Links, deltas []Delta) Links {
+	id := links.ID
+	var selects []string
+	for _, d := range deltas {
+		selects = append(selects, each(d.gone(t.Builder), func(gone query.Relation) string { return idsOfRows(t.Builder, id, gone) })...)
+	}
+	shaken := t.scratch(id.Name+"_shaken_ids", "The groups that may have lost a row.", t.sql.Render("distinct ids", t.sql.Define("of_gone_rows", "", t.union(id.Name+"_shaken", selects))))
+	selects = each(deltas, func(d Delta) string {
+		return linksOfRows(t.Builder, id, d.current(t.Builder, hasIDIn(t.Builder, id, shaken)), keyexpr.Blocked{})
+	})
+	links.Read = t.scratch(id.Name+"_links", incrementalExtraction, t.union(id.Name+"_links", selects))
+	previous := &links.Touched.Previous
+	previous.Graph = t.scratch(id.Name+"_previous_graph", "The touched groups' rows of the graph.", t.sql.Render("all", previous.Graph))
+	shakenValues := t.define("shaken_values", "", "previous lookup", struct {
+		Lookup, IDs query.Relation
+		IDColumn    string
+	}{previous.Lookup, shaken, id.Kind()})
+	whole := t.define("unshaken", "", "graph of other groups", struct{ Graph, Shaken query.Relation }{previous.Graph, shakenValues})
+	links.All = t.define("all_links", "", "union", []string{
+		t.sql.Render("all", links.Read), linksOfGraph(t.Builder, id, id, whole, "The touched groups that have lost no row, as links."),
 	})
 	return links
 }

@@ -72,3 +72,10 @@ FROM {{.Lookup}}
 WHERE {{template "key value" .KeyValue}}
   IN (SELECT key_value FROM {{.Values}})
 {{- end}}
+
+{{define "graph of other groups" -}}
+SELECT graph.*
+FROM {{.Graph}} AS graph
+LEFT JOIN {{.Shaken}} AS shaken ON shaken.id = graph.follower_id AND shaken.id_key_type = graph.follower_ns
+WHERE shaken.id IS NULL
+{{- end}}

@@ -1,12 +1,14 @@
 {{/* What a run asks about each table's rows, for its summary and its guards. */}}
 
 {{define "count rows" -}}
-SELECT {{.Number}} AS table_id, {{literal .ID}} AS id_name, count(*) AS row_count, {{with .ID}}count(*) - count({{name .}}){{else}}0{{end}} AS without_id
+SELECT {{.Number}} AS table_id, {{literal .ID}} AS id_name, count(*) AS row_count
 FROM {{.Rows.From}} AS source
 {{- range .Rows.Conditions}}
 WHERE {{.}}
 {{- end}}
 {{- end}}
+
+{{define "lacks id"}}{{.}} IS NULL{{end}}
 
 {{define "gains of days" -}}
 SELECT days.table_id, CAST(sum(greatest(days.row_count - coalesce(previous.row_count, 0), 0)) AS BIGINT)

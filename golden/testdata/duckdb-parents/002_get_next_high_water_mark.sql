@@ -2,7 +2,7 @@
 
 DROP TABLE IF EXISTS idunify_scratch.days;
 
--- Each table's rows by UTC day, and its newest time.
+-- Each table's rows by UTC day, and its newest mark.
 CREATE TABLE idunify_scratch.days AS
 -- logins
 SELECT
@@ -19,7 +19,7 @@ DROP TABLE IF EXISTS idunify_scratch.parameters;
 CREATE TABLE idunify_scratch.parameters AS
 WITH
 marks AS (
-  SELECT table_id, max_by(newest, utc_day) AS mark, true AS has_new_rows, false AS has_late_rows, false AS has_lost_rows
+  SELECT table_id, max_by(newest, utc_day) AS mark, true AS has_new_rows, false AS rereads_days, NULL AS reread_from, NULL AS reread_to
   FROM idunify_scratch.days
   GROUP BY table_id
 )

@@ -20,6 +20,10 @@ problems AS (
   SELECT 'upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR) AS message
   FROM cdp_unification_web.idunify_state
   WHERE format_version > 2
+  UNION ALL
+  SELECT 'idunify_forgotten has lost rows, so erased people could come back. Restore it.' AS message
+  FROM cdp_unification_web.idunify_state
+  WHERE kind = 'forgotten'
 )
 SELECT error(message) FROM problems;
 
@@ -119,7 +123,7 @@ earlier_runs AS (
   SELECT * FROM cdp_unification_web.idunify_state WHERE kind = 'run' ORDER BY amount DESC LIMIT 999
 ),
 marks AS (
-  SELECT table_id, max_by(newest, utc_day) AS mark, true AS has_new_rows, false AS has_late_rows, false AS has_lost_rows
+  SELECT table_id, max_by(newest, utc_day) AS mark, true AS has_new_rows, false AS rereads_days, NULL AS reread_from, NULL AS reread_to
   FROM idunify_scratch.days
   GROUP BY table_id
 ),

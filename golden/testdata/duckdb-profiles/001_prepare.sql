@@ -43,6 +43,10 @@ problems AS (
       'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
       'enriched_orders', 'people')
   UNION ALL
+  SELECT 'people are forgotten here, which this script does not know. Compile it with --engine, or use `idunify run`.' AS message
+  FROM existing
+  WHERE table_name = 'idunify_forgotten'
+  UNION ALL
   SELECT table_name || ' was not created by idunify, so it is left alone. Rename it, or use another schema.' AS message
   FROM (
     SELECT database_name AS catalog_name, schema_name, table_name, comment FROM duckdb_tables()

@@ -43,6 +43,10 @@ problems AS (
       'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
       'enriched_logins', 'people')
   UNION ALL
+  SELECT 'people are forgotten here, which this script does not know. Compile it with --engine, or use `idunify run`.' AS message
+  FROM existing
+  WHERE table_name = 'idunify_forgotten'
+  UNION ALL
   SELECT 'there is no earlier run to build on: ' || table_name || ' is missing. Run the full script.' AS message
   FROM UNNEST(ARRAY['idunify_state', 'person_id_graph', 'person_id_lookup', 'person_id_keys',
     'person_id_tables', 'person_id_source_key_stats', 'person_id_result_key_stats',
@@ -135,6 +139,10 @@ problems AS (
   FROM column_digests AS found
   LEFT JOIN cdp_unification_web.idunify_state AS recorded ON recorded.kind = 'columns' AND recorded.table_id = found.table_id
   WHERE recorded.detail IS DISTINCT FROM found.digest
+  UNION ALL
+  SELECT 'idunify_forgotten has lost rows, so erased people could come back. Restore it.' AS message
+  FROM cdp_unification_web.idunify_state
+  WHERE kind = 'forgotten'
 )
 SELECT error(message) FROM problems;
 

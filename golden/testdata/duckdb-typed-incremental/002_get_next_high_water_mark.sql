@@ -2,7 +2,7 @@
 
 DROP TABLE IF EXISTS idunify_scratch.days;
 
--- Each table's rows by UTC day, and its newest time.
+-- Each table's rows by UTC day, and its newest mark.
 CREATE TABLE idunify_scratch.days AS
 -- logins
 SELECT
@@ -13,77 +13,72 @@ SELECT
     WHERE source."time" <= CAST((SELECT logins_mark FROM idunify_scratch.previous_marks) AS BIGINT)
       OR source."time" IS NULL
   ) AS old_rows,
+  CAST(min(source."time") AS VARCHAR) AS oldest,
   CAST(max(source."time") AS VARCHAR) AS newest
 FROM idunify_scratch.main."source of logins" AS source
 GROUP BY 2;
 
-DROP TABLE IF EXISTS idunify_scratch.marks;
+DROP TABLE IF EXISTS idunify_scratch.reread_days;
 
--- Each table's new mark, and how its rows have changed.
-CREATE TABLE idunify_scratch.marks AS
+-- The days that have gained or lost rows, which are read again.
+CREATE TABLE idunify_scratch.reread_days AS
 WITH
 previous_days AS (
   SELECT table_id, utc_day, amount AS row_count FROM cdp_unification_web.idunify_state WHERE kind = 'day'
 ),
 both_counts AS (
-  SELECT table_id, utc_day, newest, row_count, old_rows, 0 AS previous_rows FROM idunify_scratch.days
+  SELECT table_id, utc_day, oldest, newest, row_count, old_rows, 0 AS previous_rows FROM idunify_scratch.days
   UNION ALL
-  SELECT table_id, utc_day, NULL, 0, 0, row_count FROM previous_days
+  SELECT table_id, utc_day, NULL, NULL, 0, 0, row_count FROM previous_days
 ),
 -- How many rows each day has gained at or below the previous mark, and how many it has above it.
 compared_days AS (
-  SELECT table_id, utc_day, max(newest) AS newest, sum(row_count - old_rows) AS new_rows, sum(old_rows - previous_rows) AS gained_rows
-  FROM both_counts
-  GROUP BY table_id, utc_day
-)
-SELECT
-  table_id,
-  max_by(newest, utc_day) AS mark,
-  bool_or(new_rows > 0) AS has_new_rows,
-  bool_or(gained_rows > 0) AS has_late_rows,
-  bool_or(gained_rows < 0) AS has_lost_rows
-FROM compared_days
-GROUP BY table_id;
-
--- Deleted rows call for a full run.
-WITH
-problems AS (
-  SELECT 'table ' || CAST(table_id AS VARCHAR) || ' has deleted rows. Run the full script.' AS message
-  FROM idunify_scratch.marks
-  WHERE has_lost_rows
-)
-SELECT error(message) FROM problems;
-
-DROP TABLE IF EXISTS idunify_scratch.late_days;
-
--- The days that have late rows, which are read again.
-CREATE TABLE idunify_scratch.late_days AS
-WITH
-previous_days AS (
-  SELECT table_id, utc_day, amount AS row_count FROM cdp_unification_web.idunify_state WHERE kind = 'day'
-),
-both_counts AS (
-  SELECT table_id, utc_day, newest, row_count, old_rows, 0 AS previous_rows FROM idunify_scratch.days
-  UNION ALL
-  SELECT table_id, utc_day, NULL, 0, 0, row_count FROM previous_days
-),
--- How many rows each day has gained at or below the previous mark, and how many it has above it.
-compared_days AS (
-  SELECT table_id, utc_day, max(newest) AS newest, sum(row_count - old_rows) AS new_rows, sum(old_rows - previous_rows) AS gained_rows
+  SELECT table_id, utc_day, max(oldest) AS oldest, max(newest) AS newest,
+    sum(row_count - old_rows) AS new_rows, sum(old_rows - previous_rows) AS gained_rows
   FROM both_counts
   GROUP BY table_id, utc_day
 )
 SELECT table_id, coalesce(utc_day, -999999999999999) AS utc_day
 FROM compared_days
-WHERE gained_rows > 0;
+WHERE gained_rows <> 0;
 
 DROP TABLE IF EXISTS idunify_scratch.parameters;
 
 -- The run's parameters, which are read once.
 CREATE TABLE idunify_scratch.parameters AS
+WITH
+marks AS (
+  WITH
+  previous_days AS (
+    SELECT table_id, utc_day, amount AS row_count FROM cdp_unification_web.idunify_state WHERE kind = 'day'
+  ),
+  both_counts AS (
+    SELECT table_id, utc_day, oldest, newest, row_count, old_rows, 0 AS previous_rows FROM idunify_scratch.days
+    UNION ALL
+    SELECT table_id, utc_day, NULL, NULL, 0, 0, row_count FROM previous_days
+  ),
+  -- How many rows each day has gained at or below the previous mark, and how many it has above it.
+  compared_days AS (
+    SELECT table_id, utc_day, max(oldest) AS oldest, max(newest) AS newest,
+      sum(row_count - old_rows) AS new_rows, sum(old_rows - previous_rows) AS gained_rows
+    FROM both_counts
+    GROUP BY table_id, utc_day
+  )
+  SELECT
+    table_id,
+    max_by(newest, utc_day) FILTER (WHERE newest IS NOT NULL) AS mark,
+    bool_or(new_rows > 0) AS has_new_rows,
+    bool_or(gained_rows <> 0) AS rereads_days,
+    min_by(oldest, utc_day) FILTER (WHERE gained_rows <> 0 AND oldest IS NOT NULL) AS reread_from,
+    max_by(newest, utc_day) FILTER (WHERE gained_rows <> 0 AND newest IS NOT NULL) AS reread_to
+  FROM compared_days
+  GROUP BY table_id
+)
 SELECT
   CAST(1735689600 AS BIGINT) AS clock,
   -- A script can't tell whether a master table's columns have changed, so it builds all of its rows.
   true AS rebuild,
-  max(IF(table_id = 1, mark, NULL)) AS logins_mark
-FROM idunify_scratch.marks;
+  max(IF(table_id = 1, mark, NULL)) AS logins_mark,
+  max(IF(table_id = 1, reread_from, NULL)) AS logins_reread_from,
+  max(IF(table_id = 1, reread_to, NULL)) AS logins_reread_to
+FROM marks;

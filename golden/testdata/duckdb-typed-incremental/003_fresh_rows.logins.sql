@@ -10,12 +10,17 @@ fresh AS (
   WHERE source."time" > CAST((SELECT logins_mark FROM idunify_scratch.previous_marks) AS BIGINT)
     AND source."time" <= CAST((SELECT logins_mark FROM idunify_scratch.parameters) AS BIGINT)
   UNION ALL
-  -- A day that has gained rows since the last run is read again. Rows without a time count as a day of their own.
+  -- A day that has gained or lost rows since the last run is read again. The bounds let the engine skip other days' files.
   SELECT * FROM idunify_scratch.main."source of logins" AS source
   WHERE coalesce((source."time" - IF(source."time" < 0, 86399, 0)) // 86400, -999999999999999)
-      IN (SELECT utc_day FROM idunify_scratch.late_days WHERE table_id = 1)
-    AND (source."time" <= CAST((SELECT logins_mark FROM idunify_scratch.previous_marks) AS BIGINT)
-      OR source."time" IS NULL)
+      IN (SELECT utc_day FROM idunify_scratch.reread_days WHERE table_id = 1)
+    AND source."time" <= CAST((SELECT logins_mark FROM idunify_scratch.previous_marks) AS BIGINT)
+    AND source."time" BETWEEN CAST((SELECT logins_reread_from FROM idunify_scratch.parameters) AS BIGINT)
+      AND CAST((SELECT logins_reread_to FROM idunify_scratch.parameters) AS BIGINT)
+  UNION ALL
+  -- Rows without a mark count as a day of their own.
+  SELECT * FROM idunify_scratch.main."source of logins" AS source
+  WHERE source."time" IS NULL AND -999999999999999 IN (SELECT utc_day FROM idunify_scratch.reread_days WHERE table_id = 1)
 )
 SELECT source."time", source.email, source.device, source.score
 FROM fresh AS source;

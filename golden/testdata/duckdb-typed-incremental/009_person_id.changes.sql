@@ -5,18 +5,18 @@ DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_new_person_id_change
 -- How the last run's ids relate to this run's.
 CREATE TABLE cdp_unification_web.idunify_tmp_script_new_person_id_changes AS
 WITH
--- Groups only merge here, so each goes where its leader goes.
-earlier_of_values AS (
-  SELECT CASE leader_ns WHEN 1 THEN '01' WHEN 2 THEN '02' END || leader_id AS key_value, group_id FROM idunify_scratch.person_id_previous_groups
-),
 person_id_of_values AS (
+  SELECT CASE id_key_type WHEN 1 THEN '01' WHEN 2 THEN '02' END || id AS key_value, canonical_id AS group_id
+  FROM idunify_scratch.person_id_previous_lookup
+),
+person_id_of_values_ AS (
   SELECT CASE id_key_type WHEN 1 THEN '01' WHEN 2 THEN '02' END || id AS key_value, canonical_id AS group_id
   FROM idunify_scratch.person_id_lookup
 ),
 pairs AS (
   SELECT DISTINCT earlier.group_id AS previous_id, later.group_id AS new_id
-  FROM earlier_of_values AS earlier
-  LEFT JOIN person_id_of_values AS later ON later.key_value = earlier.key_value
+  FROM person_id_of_values AS earlier
+  LEFT JOIN person_id_of_values_ AS later ON later.key_value = earlier.key_value
 ),
 counted AS (
   SELECT

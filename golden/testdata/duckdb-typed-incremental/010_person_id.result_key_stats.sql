@@ -5,6 +5,18 @@ DROP TABLE IF EXISTS idunify_scratch.person_id_histogram;
 -- How many groups seen in each table have how many values of each key. Table 0 is all tables, and key 0 all keys.
 CREATE TABLE idunify_scratch.person_id_histogram AS
 WITH
+previous_members AS (
+  SELECT canonical_id AS group_id, id_key_type AS follower_ns, id_source_table_ids AS follower_source_table_ids FROM idunify_scratch.person_id_previous_lookup
+),
+previous_groups AS (
+  SELECT
+    group_id,
+    bit_or(CAST(list_sum(list_transform(follower_source_table_ids, lambda n: (1::BIGINT << (n - 1)))) AS BIGINT)) AS seen_in_tables,
+    count(CASE WHEN follower_ns = 1 THEN 1 END) AS email_count,
+    count(CASE WHEN follower_ns = 2 THEN 1 END) AS device_count
+  FROM previous_members
+  GROUP BY group_id
+),
 shapes AS (
   SELECT seen_in_tables, email_count, device_count, count(*) AS amount
   FROM idunify_scratch.person_id_groups
@@ -12,7 +24,7 @@ shapes AS (
   UNION ALL
   -- The touched groups, as they were, are taken from the last run's counts.
   SELECT seen_in_tables, email_count, device_count, -count(*)
-  FROM idunify_scratch.person_id_previous_groups
+  FROM previous_groups
   GROUP BY seen_in_tables, email_count, device_count
 ),
 sizes AS (

@@ -8,9 +8,9 @@ WITH
 patched_person_id_lookup AS (
   SELECT published.*
   FROM cdp_unification_web.person_id_lookup AS published
-  LEFT JOIN idunify_scratch.person_id_touched AS stale
-    ON stale.follower_id = published.id AND stale.follower_ns = published.id_key_type
-  WHERE stale.follower_id IS NULL
+  LEFT JOIN idunify_scratch.person_id_touched_ids AS stale
+    ON stale.group_id = published.canonical_id
+  WHERE stale.group_id IS NULL
   UNION ALL
   SELECT * FROM idunify_scratch.person_id_lookup
 ),
@@ -20,22 +20,18 @@ due_ids AS (
   UNION
   SELECT canonical_id FROM patched_person_id_lookup WHERE (SELECT rebuild FROM idunify_scratch.parameters)
 ),
--- logins: its earlier rows with their new ids, and its fresh rows.
+moved_person_id AS (
+  SELECT previous_id AS group_id FROM cdp_unification_web.idunify_tmp_script_new_person_id_changes
+),
+-- logins: the earlier rows that stay, and this run's.
 logins_rows AS (
-  SELECT
-    source."time",
-    source.email,
-    source.device,
-    source.score,
-    coalesce(person_id_changes.new_id, source.person_id) AS person_id
-  FROM cdp_unification_web.enriched_logins AS source
-  LEFT JOIN cdp_unification_web.idunify_tmp_script_new_person_id_changes AS person_id_changes ON person_id_changes.previous_id = source.person_id
-  WHERE NOT coalesce(coalesce((source."time" - IF(source."time" < 0, 86399, 0)) // 86400, -999999999999999)
-      IN (SELECT utc_day FROM idunify_scratch.late_days WHERE table_id = 1), false)
-    AND ((SELECT rebuild FROM idunify_scratch.parameters) OR source.person_id IN (SELECT group_id FROM idunify_scratch.person_id_previous_groups))
+  SELECT "time", email, device, score, person_id FROM cdp_unification_web.enriched_logins AS source
+  WHERE ((SELECT rebuild FROM idunify_scratch.parameters) OR source.person_id IN (SELECT group_id FROM idunify_scratch.person_id_groups))
+    AND NOT coalesce(coalesce((source."time" - IF(source."time" < 0, 86399, 0)) // 86400, -999999999999999)
+      IN (SELECT utc_day FROM idunify_scratch.reread_days WHERE table_id = 1), false)
+    AND coalesce(source.person_id, '') NOT IN (SELECT group_id FROM moved_person_id)
   UNION ALL
-  SELECT "time", email, device, score, person_id
-  FROM cdp_unification_web.idunify_tmp_script_new_enriched_logins
+  SELECT "time", email, device, score, person_id FROM cdp_unification_web.idunify_tmp_script_new_enriched_logins AS source
 ),
 -- email: its candidates.
 email_candidates AS (

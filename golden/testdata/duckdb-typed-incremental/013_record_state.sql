@@ -47,22 +47,24 @@ marks AS (
     SELECT table_id, utc_day, amount AS row_count FROM cdp_unification_web.idunify_state WHERE kind = 'day'
   ),
   both_counts AS (
-    SELECT table_id, utc_day, newest, row_count, old_rows, 0 AS previous_rows FROM idunify_scratch.days
+    SELECT table_id, utc_day, oldest, newest, row_count, old_rows, 0 AS previous_rows FROM idunify_scratch.days
     UNION ALL
-    SELECT table_id, utc_day, NULL, 0, 0, row_count FROM previous_days
+    SELECT table_id, utc_day, NULL, NULL, 0, 0, row_count FROM previous_days
   ),
   -- How many rows each day has gained at or below the previous mark, and how many it has above it.
   compared_days AS (
-    SELECT table_id, utc_day, max(newest) AS newest, sum(row_count - old_rows) AS new_rows, sum(old_rows - previous_rows) AS gained_rows
+    SELECT table_id, utc_day, max(oldest) AS oldest, max(newest) AS newest,
+      sum(row_count - old_rows) AS new_rows, sum(old_rows - previous_rows) AS gained_rows
     FROM both_counts
     GROUP BY table_id, utc_day
   )
   SELECT
     table_id,
-    max_by(newest, utc_day) AS mark,
+    max_by(newest, utc_day) FILTER (WHERE newest IS NOT NULL) AS mark,
     bool_or(new_rows > 0) AS has_new_rows,
-    bool_or(gained_rows > 0) AS has_late_rows,
-    bool_or(gained_rows < 0) AS has_lost_rows
+    bool_or(gained_rows <> 0) AS rereads_days,
+    min_by(oldest, utc_day) FILTER (WHERE gained_rows <> 0 AND oldest IS NOT NULL) AS reread_from,
+    max_by(newest, utc_day) FILTER (WHERE gained_rows <> 0 AND newest IS NOT NULL) AS reread_to
   FROM compared_days
   GROUP BY table_id
 ),

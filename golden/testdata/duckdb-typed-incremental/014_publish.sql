@@ -8,8 +8,8 @@ ALTER TABLE cdp_unification_web.idunify_tmp_script_state RENAME TO idunify_state
 
 -- The touched groups' rows go.
 DELETE FROM cdp_unification_web.person_id_graph AS published
-USING idunify_scratch.person_id_previous_groups AS stale
-WHERE stale.leader_id = published.leader_id AND stale.leader_ns = published.leader_ns;
+USING idunify_scratch.person_id_previous_lookup AS stale
+WHERE stale.id = published.follower_id AND stale.id_key_type = published.follower_ns;
 
 -- Their new rows come in.
 INSERT INTO cdp_unification_web.person_id_graph
@@ -17,8 +17,8 @@ SELECT * FROM idunify_scratch.person_id_graph;
 
 -- The touched groups' rows go.
 DELETE FROM cdp_unification_web.person_id_lookup AS published
-USING idunify_scratch.person_id_touched AS stale
-WHERE stale.follower_id = published.id AND stale.follower_ns = published.id_key_type;
+USING idunify_scratch.person_id_touched_ids AS stale
+WHERE stale.group_id = published.canonical_id;
 
 -- Their new rows come in.
 INSERT INTO cdp_unification_web.person_id_lookup
@@ -27,12 +27,15 @@ SELECT * FROM idunify_scratch.person_id_lookup;
 -- The days that were read again go.
 DELETE FROM cdp_unification_web.enriched_logins AS source
 WHERE coalesce((source."time" - IF(source."time" < 0, 86399, 0)) // 86400, -999999999999999)
-  IN (SELECT utc_day FROM idunify_scratch.late_days WHERE table_id = 1);
+  IN (SELECT utc_day FROM idunify_scratch.reread_days WHERE table_id = 1);
 
--- Earlier rows follow the ids that changed.
-UPDATE cdp_unification_web.enriched_logins AS published SET person_id = changes.new_id
-FROM cdp_unification_web.idunify_tmp_script_new_person_id_changes AS changes
-WHERE changes.previous_id = published.person_id;
+-- The rows whose id may have changed go.
+WITH
+moved_person_id AS (
+  SELECT previous_id AS group_id FROM cdp_unification_web.idunify_tmp_script_new_person_id_changes
+)
+DELETE FROM cdp_unification_web.enriched_logins AS source
+WHERE source.person_id IN (SELECT group_id FROM moved_person_id);
 
 INSERT INTO cdp_unification_web.person_id_changes (
   previous_id, new_id, kind, "time"
@@ -64,7 +67,9 @@ DROP TABLE IF EXISTS idunify_scratch.previous_marks;
 
 DROP TABLE IF EXISTS idunify_scratch.days;
 
-DROP TABLE IF EXISTS idunify_scratch.person_id_touched;
+DROP TABLE IF EXISTS idunify_scratch.person_id_touched_ids;
+
+DROP TABLE IF EXISTS idunify_scratch.person_id_previous_lookup;
 
 DROP TABLE IF EXISTS idunify_scratch.person_id_graph;
 
@@ -72,12 +77,8 @@ DROP TABLE IF EXISTS idunify_scratch.person_id_groups;
 
 DROP TABLE IF EXISTS idunify_scratch.person_id_lookup;
 
-DROP TABLE IF EXISTS idunify_scratch.person_id_previous_groups;
-
 DROP TABLE IF EXISTS idunify_scratch.person_id_histogram;
 
-DROP TABLE IF EXISTS idunify_scratch.marks;
-
-DROP TABLE IF EXISTS idunify_scratch.late_days;
+DROP TABLE IF EXISTS idunify_scratch.reread_days;
 
 DROP TABLE IF EXISTS idunify_scratch.parameters;

@@ -73,7 +73,7 @@ earlier_runs AS (
   SELECT * FROM cdp_unification_web.idunify_state WHERE kind = 'run' ORDER BY amount DESC LIMIT 999
 ),
 marks AS (
-  SELECT table_id, max_by(newest, utc_day) AS mark, true AS has_new_rows, false AS has_late_rows, false AS has_lost_rows
+  SELECT table_id, max_by(newest, utc_day) AS mark, true AS has_new_rows, false AS rereads_days, NULL AS reread_from, NULL AS reread_to
   FROM cdp_unification_web.idunify_tmp_script_days
   GROUP BY table_id
 ),

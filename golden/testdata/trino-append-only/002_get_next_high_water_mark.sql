@@ -2,7 +2,7 @@
 
 DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_days;
 
--- Each table's newest time, if it has new rows.
+-- Each table's newest mark, if it has new rows.
 CREATE TABLE cdp_unification_web.idunify_tmp_script_days AS
 -- logins
 SELECT
@@ -23,7 +23,8 @@ marks AS (
   previous_marks AS (
     SELECT table_id, detail AS mark FROM cdp_unification_web.idunify_state WHERE kind = 'mark'
   )
-  SELECT days.table_id, coalesce(newest, previous.mark) AS mark, newest IS NOT NULL AS has_new_rows, false AS has_late_rows, false AS has_lost_rows
+  SELECT days.table_id, coalesce(newest, previous.mark) AS mark, newest IS NOT NULL AS has_new_rows,
+    false AS rereads_days, NULL AS reread_from, NULL AS reread_to
   FROM cdp_unification_web.idunify_tmp_script_days AS days
   LEFT JOIN previous_marks AS previous ON previous.table_id = days.table_id
 )

@@ -43,23 +43,40 @@ FROM logins_values
 CROSS JOIN UNNEST(ARRAY[email, device]) AS each_follower (follower)
 WHERE follower IS NOT NULL;
 
-DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_touched;
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_touched_ids;
 
--- The published groups that the new links touch. The others stay as they are.
-CREATE TABLE cdp_unification_web.idunify_tmp_script_person_id_touched AS
+-- The published groups that are found again. The others stay as they are.
+CREATE TABLE cdp_unification_web.idunify_tmp_script_person_id_touched_ids AS
 WITH
 read_values AS (
-  SELECT DISTINCT substr(follower, 3) AS id, CAST(substr(follower, 1, 2) AS INTEGER) AS ns
-  FROM cdp_unification_web.idunify_tmp_script_person_id_links
+  SELECT follower AS key_value FROM cdp_unification_web.idunify_tmp_script_person_id_links
 ),
-touched_leaders AS (
-  SELECT DISTINCT leader_id, leader_ns
-  FROM cdp_unification_web.person_id_graph AS graph
-  JOIN read_values ON read_values.id = graph.follower_id AND read_values.ns = graph.follower_ns
+reached_ids AS (
+  SELECT lookup.canonical_id AS group_id
+  FROM cdp_unification_web.person_id_lookup AS lookup
+  JOIN read_values AS seeds ON substr(seeds.key_value, 3) = lookup.id AND CAST(substr(seeds.key_value, 1, 2) AS INTEGER) = lookup.id_key_type
 )
-SELECT graph.*
-FROM cdp_unification_web.person_id_graph AS graph
-JOIN touched_leaders AS touched ON touched.leader_id = graph.leader_id AND touched.leader_ns = graph.leader_ns;
+SELECT DISTINCT group_id FROM reached_ids;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_previous_lookup;
+
+-- The touched groups' values.
+CREATE TABLE cdp_unification_web.idunify_tmp_script_person_id_previous_lookup AS
+SELECT canonical_id, id, id_key_type, id_source_table_ids
+FROM cdp_unification_web.person_id_lookup
+WHERE canonical_id IN (SELECT group_id FROM cdp_unification_web.idunify_tmp_script_person_id_touched_ids);
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_previous_graph;
+
+-- The touched groups' rows of the graph.
+CREATE TABLE cdp_unification_web.idunify_tmp_script_person_id_previous_graph AS
+WITH
+previous_graph AS (
+  SELECT graph.*
+  FROM cdp_unification_web.person_id_graph AS graph
+  JOIN cdp_unification_web.idunify_tmp_script_person_id_previous_lookup AS previous ON previous.id = graph.follower_id AND previous.id_key_type = graph.follower_ns
+)
+SELECT * FROM previous_graph;
 
 DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_key_values;
 
@@ -79,7 +96,7 @@ all_links AS (
       transform(follower_source_table_ids, n -> bitwise_left_shift(BIGINT '1', n - 1)),
       BIGINT '0', (total, part) -> total + part, total -> total
     ) AS seen_in_tables
-  FROM cdp_unification_web.idunify_tmp_script_person_id_touched
+  FROM cdp_unification_web.idunify_tmp_script_person_id_previous_graph
 )
 SELECT
   follower,
@@ -109,7 +126,7 @@ all_links AS (
       transform(follower_source_table_ids, n -> bitwise_left_shift(BIGINT '1', n - 1)),
       BIGINT '0', (total, part) -> total + part, total -> total
     ) AS seen_in_tables
-  FROM cdp_unification_web.idunify_tmp_script_person_id_touched
+  FROM cdp_unification_web.idunify_tmp_script_person_id_previous_graph
 )
 SELECT links.leader AS follower, shared.anchor AS leader, false AS is_settled, bitwise_or_agg(shared.seen_in_tables) AS seen_in_tables
 FROM all_links AS links

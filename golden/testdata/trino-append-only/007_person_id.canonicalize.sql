@@ -5,22 +5,25 @@ DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_graph;
 -- Each key value with the leader of its group.
 CREATE TABLE cdp_unification_web.idunify_tmp_script_person_id_graph AS
 WITH
+read_values AS (
+  SELECT follower AS key_value FROM cdp_unification_web.idunify_tmp_script_person_id_links
+),
 -- A value's leader is its anchor, or the value that the loops joined that to.
 members AS (
   SELECT key_values.*, coalesce(roots.leader, anchor) AS leader
   FROM cdp_unification_web.idunify_tmp_script_person_id_key_values AS key_values
   LEFT JOIN cdp_unification_web.idunify_tmp_script_person_id_loop_1 AS roots ON roots.follower = key_values.anchor
 ),
-previous AS (
+before_run AS (
   SELECT
     CASE follower_ns WHEN 1 THEN '01' WHEN 2 THEN '02' END || follower_id AS follower,
     CASE leader_ns WHEN 1 THEN '01' WHEN 2 THEN '02' END || leader_id AS leader,
     follower_last_processed_at AS processed_at
-  FROM cdp_unification_web.idunify_tmp_script_person_id_touched
+  FROM cdp_unification_web.idunify_tmp_script_person_id_previous_graph
 ),
--- A value that was not read and keeps its leader keeps its last processed time.
+-- A value that no change has reached and that keeps its leader keeps its last processed time.
 unread AS (
-  SELECT * FROM previous WHERE follower NOT IN (SELECT follower FROM cdp_unification_web.idunify_tmp_script_person_id_links)
+  SELECT * FROM before_run WHERE follower NOT IN (SELECT key_value FROM read_values)
 )
 SELECT
   substr(members.follower, 3) AS follower_id,
@@ -90,6 +93,8 @@ FROM cdp_unification_web.idunify_tmp_script_person_id_graph AS graph
 JOIN cdp_unification_web.idunify_tmp_script_person_id_groups AS ids ON ids.leader_id = graph.leader_id AND ids.leader_ns = graph.leader_ns;
 
 DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_links;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_previous_graph;
 
 DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_key_values;
 

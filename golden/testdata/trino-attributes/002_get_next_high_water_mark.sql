@@ -2,7 +2,7 @@
 
 DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_days;
 
--- Each table's rows by UTC day, and its newest time.
+-- Each table's rows by UTC day, and its newest mark.
 CREATE TABLE cdp_unification_web.idunify_tmp_script_days AS
 WITH
 contacts_top_row AS (

@@ -19,6 +19,10 @@ problems AS (
   SELECT 'upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR) AS message
   FROM cdp_unification_web.idunify_state
   WHERE format_version > 2
+  UNION ALL
+  SELECT 'idunify_forgotten has lost rows, so erased people could come back. Restore it.' AS message
+  FROM cdp_unification_web.idunify_state
+  WHERE kind = 'forgotten'
 )
 SELECT CAST(fail(message) AS VARCHAR) FROM problems;
 
@@ -146,7 +150,7 @@ earlier_runs AS (
   SELECT * FROM cdp_unification_web.idunify_state WHERE kind = 'run' ORDER BY amount DESC LIMIT 999
 ),
 marks AS (
-  SELECT table_id, max_by(newest, utc_day) AS mark, true AS has_new_rows, false AS has_late_rows, false AS has_lost_rows
+  SELECT table_id, max_by(newest, utc_day) AS mark, true AS has_new_rows, false AS rereads_days, NULL AS reread_from, NULL AS reread_to
   FROM cdp_unification_web.idunify_tmp_script_days
   GROUP BY table_id
 ),

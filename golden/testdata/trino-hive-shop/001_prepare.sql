@@ -26,6 +26,10 @@ problems AS (
       'person_id_changes', 'person_id_ids', 'enriched_visits', 'enriched_logins',
       'enriched_orders', 'people')
   UNION ALL
+  SELECT 'people are forgotten here, which this script does not know. Compile it with --engine, or use `idunify run`.' AS message
+  FROM existing
+  WHERE table_name = 'idunify_forgotten'
+  UNION ALL
   SELECT table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.' AS message
   FROM existing
   WHERE table_name = 'idunify_tmp_commit'

@@ -152,7 +152,7 @@ SELECT key_value, group_id, (SELECT max("time") FROM cdp_unification_shop.person
 
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_known_ids;
 
--- Every id that was issued, with the leader of the group that holds its keeper as it is.
+-- The ids that were issued, each with the leader of the group that holds its keeper as it is.
 CREATE TABLE cdp_unification_shop.idunify_tmp_script_person_id_known_ids AS
 WITH
 held AS (
@@ -164,9 +164,9 @@ held AS (
 last_ids AS (
   SELECT group_id, max(written_at) AS written_at FROM cdp_unification_shop.idunify_tmp_script_person_id_earlier_values GROUP BY group_id
 ),
--- Rows that are older than the last run are from before `stable` was turned off, so their keepers say nothing.
+-- Rows that are older than the last full run are from before `stable` was turned off, so their keepers say nothing.
 issued AS (
-  SELECT *, coalesce("time" <> (SELECT max(written_at) FROM cdp_unification_shop.idunify_tmp_script_person_id_earlier_values), false) AS is_outdated FROM cdp_unification_shop.idunify_tmp_script_person_id_issued_ids
+  SELECT *, coalesce("time" < (SELECT max(written_at) FROM cdp_unification_shop.idunify_tmp_script_person_id_earlier_values), false) AS is_outdated FROM cdp_unification_shop.idunify_tmp_script_person_id_issued_ids
 ),
 -- An id of the last run that has no row yet enters as live, issued now, and without a keeper.
 ids AS (
@@ -285,7 +285,7 @@ CROSS JOIN (SELECT CAST(count(*) AS VARCHAR) AS amount FROM cdp_unification_shop
 
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_person_id_ids;
 
--- Every id that was ever issued, with the one that it stands for now.
+-- The ids that were ever issued, each with the one that it stands for now.
 CREATE TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_ids
 COMMENT 'Built by idunify' AS
 WITH
@@ -370,8 +370,6 @@ DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_loop_2;
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_pinned_groups;
 
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_pins_loop_2;
-
-DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_moves;
 
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_groups;
 

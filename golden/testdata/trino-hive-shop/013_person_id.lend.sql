@@ -6,6 +6,17 @@ DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_person_id_block
 CREATE TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_blocked_keys
 COMMENT 'Built by idunify' AS
 WITH
+logins_with_blocked AS (
+  SELECT source.*
+  FROM shop.logins AS source
+  LEFT JOIN cdp_unification_shop.idunify_tmp_script_person_id_blocked AS cookie_if_blocked_blocked
+    ON cookie_if_blocked_blocked.id_key_type = 3 AND cookie_if_blocked_blocked.id = CAST(source.cookie AS VARCHAR)
+  WHERE CASE
+    WHEN CAST(source.cookie AS VARCHAR) <> ''
+      AND cookie_if_blocked_blocked.id IS NOT NULL
+    THEN '03' || CAST(source.cookie AS VARCHAR)
+  END IS NOT NULL
+),
 -- logins: its distinct combinations of key cells.
 logins_cells AS (
   SELECT
@@ -14,7 +25,7 @@ logins_cells AS (
     source.cookie AS cookie_if_blocked,
     CAST(min(source."time") AS BIGINT) AS first_seen_at,
     CAST(max(source."time") AS BIGINT) AS last_seen_at
-  FROM shop.logins AS source
+  FROM logins_with_blocked AS source
   WHERE source."time" <= CAST((SELECT logins_mark FROM cdp_unification_shop.idunify_tmp_script_parameters) AS BIGINT)
     OR source."time" IS NULL
   GROUP BY 1, 2, 3

@@ -25,6 +25,10 @@ problems AS (
       'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_blocked_keys',
       'person_id_changes', 'enriched_logins')
   UNION ALL
+  SELECT 'people are forgotten here, which this script does not know. Compile it with --engine, or use `idunify run`.' AS message
+  FROM existing
+  WHERE table_name = 'idunify_forgotten'
+  UNION ALL
   SELECT table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.' AS message
   FROM existing
   WHERE table_name = 'idunify_tmp_commit'
@@ -124,6 +128,10 @@ problems AS (
   FROM column_digests AS found
   LEFT JOIN cdp_unification_web.idunify_state AS recorded ON recorded.kind = 'columns' AND recorded.table_id = found.table_id
   WHERE recorded.detail IS DISTINCT FROM found.digest
+  UNION ALL
+  SELECT 'idunify_forgotten has lost rows, so erased people could come back. Restore it.' AS message
+  FROM cdp_unification_web.idunify_state
+  WHERE kind = 'forgotten'
 )
 SELECT CAST(fail(message) AS VARCHAR) FROM problems;
 

@@ -25,6 +25,10 @@ problems AS (
       'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
       'enriched_logins')
   UNION ALL
+  SELECT 'people are forgotten here, which this script does not know. Compile it with --engine, or use `idunify run`.' AS message
+  FROM existing
+  WHERE table_name = 'idunify_forgotten'
+  UNION ALL
   SELECT table_name || ' exists: a run was interrupted while it published. Run `idunify run` to finish it.' AS message
   FROM existing
   WHERE table_name = 'idunify_tmp_commit'

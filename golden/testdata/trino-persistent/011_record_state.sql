@@ -19,6 +19,10 @@ problems AS (
   SELECT 'upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR) AS message
   FROM cdp_unification_web.idunify_state
   WHERE format_version > 2
+  UNION ALL
+  SELECT 'idunify_forgotten has lost rows, so erased people could come back. Restore it.' AS message
+  FROM cdp_unification_web.idunify_state
+  WHERE kind = 'forgotten'
 )
 SELECT CAST(fail(message) AS VARCHAR) FROM problems;
 

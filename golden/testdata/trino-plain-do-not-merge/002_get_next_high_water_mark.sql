@@ -2,7 +2,7 @@
 
 DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_days;
 
--- Each table's rows by UTC day, and its newest time.
+-- Each table's rows by UTC day, and its newest mark.
 CREATE TABLE cdp_unification_web.idunify_tmp_script_days AS
 -- logins
 SELECT
@@ -19,7 +19,7 @@ DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_parameters;
 CREATE TABLE cdp_unification_web.idunify_tmp_script_parameters AS
 WITH
 marks AS (
-  SELECT table_id, max_by(newest, utc_day) AS mark, true AS has_new_rows, false AS has_late_rows, false AS has_lost_rows
+  SELECT table_id, max_by(newest, utc_day) AS mark, true AS has_new_rows, false AS rereads_days, NULL AS reread_from, NULL AS reread_to
   FROM cdp_unification_web.idunify_tmp_script_days
   GROUP BY table_id
 )

@@ -109,6 +109,4 @@ SELECT
 FROM cdp_unification_web.idunify_tmp_script_new_person_id_graph AS graph
 JOIN cdp_unification_web.idunify_tmp_script_person_id_groups AS ids ON ids.leader_id = graph.leader_id AND ids.leader_ns = graph.leader_ns;
 
-DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_links;
-
 DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_loop_1;

@@ -1,0 +1,103 @@
+-- ==== person_id.canonicalize ====
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_graph;
+
+-- Each key value with the leader of its group.
+CREATE TABLE cdp_unification_web.idunify_tmp_script_person_id_graph AS
+WITH
+-- The values that share a root are a group, which elects its leader.
+members AS (
+  SELECT
+    key_values.*,
+    first_value(key_values.follower) OVER (
+      PARTITION BY coalesce(roots.leader, anchor)
+      ORDER BY least(CAST(substr(key_values.follower, 1, 2) AS INTEGER), 2), first_seen_at NULLS LAST, key_values.follower
+    ) AS leader
+  FROM cdp_unification_web.idunify_tmp_script_person_id_key_values AS key_values
+  LEFT JOIN cdp_unification_web.idunify_tmp_script_person_id_loop_1 AS roots ON roots.follower = key_values.anchor
+),
+before_run AS (
+  SELECT
+    CASE follower_ns WHEN 1 THEN '01' WHEN 2 THEN '02' END || follower_id AS follower,
+    CASE leader_ns WHEN 1 THEN '01' WHEN 2 THEN '02' END || leader_id AS leader,
+    follower_last_processed_at AS processed_at
+  FROM cdp_unification_web.idunify_tmp_script_person_id_previous_graph
+),
+-- A value that no change has reached and that keeps its leader keeps its last processed time.
+unread AS (
+  SELECT * FROM before_run WHERE follower NOT IN (SELECT key_value FROM cdp_unification_web.idunify_tmp_script_person_id_changed_values)
+)
+SELECT
+  substr(members.follower, 3) AS follower_id,
+  CAST(substr(members.follower, 1, 2) AS INTEGER) AS follower_ns,
+  substr(members.leader, 3) AS leader_id,
+  CAST(substr(members.leader, 1, 2) AS INTEGER) AS leader_ns,
+  first_seen_at AS follower_first_seen_at,
+  last_seen_at AS follower_last_seen_at,
+  filter(ARRAY[1], n -> bitwise_and(seen_in_tables, bitwise_left_shift(BIGINT '1', n - 1)) <> 0) AS follower_source_table_ids,
+  coalesce(unread.processed_at, (SELECT clock FROM cdp_unification_web.idunify_tmp_script_parameters)) AS follower_last_processed_at,
+  (SELECT clock FROM cdp_unification_web.idunify_tmp_script_parameters) AS "time"
+FROM members AS members
+LEFT JOIN unread ON unread.follower = members.follower AND unread.leader = members.leader;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_groups;
+
+-- One row for each group, with its id: the hash of its leader, mixed with the mask of the leader's key.
+CREATE TABLE cdp_unification_web.idunify_tmp_script_person_id_groups AS
+WITH
+totals AS (
+  SELECT
+    leader_id,
+    leader_ns,
+    CASE leader_ns
+      WHEN 1 THEN 'e23905ff2cd9ae784d'
+      WHEN 2 THEN '5652f1bd4501f49dda'
+    END AS mask,
+    min(follower_first_seen_at) AS first_seen_at,
+    max(follower_last_seen_at) AS last_seen_at,
+    bitwise_or_agg(reduce(
+      transform(follower_source_table_ids, n -> bitwise_left_shift(BIGINT '1', n - 1)),
+      BIGINT '0', (total, part) -> total + part, total -> total
+    )) AS seen_in_tables,
+    count(CASE WHEN follower_ns = 1 THEN 1 END) AS email_count,
+    count(CASE WHEN follower_ns = 2 THEN 1 END) AS device_count
+  FROM cdp_unification_web.idunify_tmp_script_person_id_graph
+  GROUP BY leader_id, leader_ns
+)
+SELECT
+  to_base64url(to_big_endian_64(bitwise_xor(
+    from_big_endian_64(substr(sha256(to_utf8(leader_id)), 1, 8)),
+    from_big_endian_64(from_hex(substr(mask, 1, 16)))
+  )) || from_hex(substr(mask, 17))) AS group_id,
+  leader_id,
+  leader_ns,
+  first_seen_at,
+  last_seen_at,
+  seen_in_tables, email_count, device_count
+FROM totals;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_lookup;
+
+-- Each key value with its group's id.
+CREATE TABLE cdp_unification_web.idunify_tmp_script_person_id_lookup AS
+SELECT
+  ids.group_id AS persistent_id,
+  graph.follower_id AS id,
+  graph.follower_ns AS id_key_type,
+  ids.first_seen_at AS persistent_id_first_seen_at,
+  ids.last_seen_at AS persistent_id_last_seen_at,
+  graph.follower_first_seen_at AS id_first_seen_at,
+  graph.follower_last_seen_at AS id_last_seen_at,
+  graph.follower_source_table_ids AS id_source_table_ids,
+  graph.follower_last_processed_at AS id_last_processed_at,
+  (SELECT clock FROM cdp_unification_web.idunify_tmp_script_parameters) AS "time"
+FROM cdp_unification_web.idunify_tmp_script_person_id_graph AS graph
+JOIN cdp_unification_web.idunify_tmp_script_person_id_groups AS ids ON ids.leader_id = graph.leader_id AND ids.leader_ns = graph.leader_ns;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_changed_values;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_previous_graph;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_key_values;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_loop_1;
