@@ -29,7 +29,8 @@ FROM totals
 {{- end}}
 
 {{- define "lookup as members" -}}
-SELECT {{.IDColumn}} AS group_id, id_key_type AS follower_ns, id_source_table_ids AS follower_source_table_ids FROM {{.Lookup}}
+SELECT {{.IDColumn}} AS group_id, id_key_type AS follower_ns, id_source_table_ids AS follower_source_table_ids
+FROM {{.Lookup}}
 {{- end}}
 
 {{- define "shapes of groups" -}}

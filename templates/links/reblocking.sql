@@ -10,7 +10,8 @@ WHERE {{template "key value" .KeyValue}}
 {{define "other blocked values" -}}
 SELECT blocked.id, blocked.id_key_type, blocked.links, blocked."time"
 FROM {{.Blocked}} AS blocked
-LEFT JOIN {{.Except}} AS excepted ON excepted.id = blocked.id AND excepted.id_key_type = blocked.id_key_type
+LEFT JOIN {{.Except}} AS excepted
+  ON excepted.id = blocked.id AND excepted.id_key_type = blocked.id_key_type
 WHERE excepted.id IS NULL
 {{- end}}
 
@@ -48,5 +49,6 @@ SELECT group_id FROM {{.Groups}}
 UNION
 SELECT lent_to FROM {{.After}} WHERE lent_to IS NOT NULL
 UNION
-SELECT lent_to FROM {{.Before}} WHERE lent_to IS NOT NULL AND lent_to NOT IN (SELECT group_id FROM {{.Touched}})
+SELECT lent_to FROM {{.Before}}
+WHERE lent_to IS NOT NULL AND lent_to NOT IN (SELECT group_id FROM {{.Touched}})
 {{- end}}

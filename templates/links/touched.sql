@@ -1,7 +1,8 @@
 {{/* The published groups that an incremental run finds again. */}}
 
 {{define "values of rows"}}SELECT key_value FROM {{eachOf .Values .All "key_value"}}{{end}}
-{{define "stored values"}}SELECT {{template "key value" .KeyValue}} AS key_value FROM {{.From}}{{end}}
+{{define "stored values"}}SELECT {{template "key value" .KeyValue}} AS key_value
+FROM {{.From}}{{end}}
 {{define "followers"}}SELECT follower AS key_value FROM {{.}}{{end}}
 {{define "distinct values"}}SELECT DISTINCT key_value FROM {{.}} WHERE key_value IS NOT NULL{{end}}
 
@@ -25,7 +26,8 @@ END]
 {{define "ids of seeds" -}}
 SELECT lookup.{{.IDColumn}} AS group_id
 FROM {{.Lookup}} AS lookup
-JOIN {{.Seeds}} AS seeds ON {{template "key text" "seeds.key_value"}} = lookup.id AND {{template "key number" "seeds.key_value"}} = lookup.id_key_type
+JOIN {{.Seeds}} AS seeds
+  ON {{template "key text" "seeds.key_value"}} = lookup.id AND {{template "key number" "seeds.key_value"}} = lookup.id_key_type
 {{- end}}
 
 {{define "previous lookup" -}}
@@ -39,7 +41,8 @@ WHERE {{.IDColumn}} IN (SELECT group_id FROM {{.IDs}})
 {{define "previous graph" -}}
 SELECT graph.*
 FROM {{.Graph}} AS graph
-JOIN {{.Values}} AS previous ON previous.id = graph.follower_id AND previous.id_key_type = graph.follower_ns
+JOIN {{.Values}} AS previous
+  ON previous.id = graph.follower_id AND previous.id_key_type = graph.follower_ns
 {{- end}}
 
 {{define "touched values" -}}
@@ -76,6 +79,7 @@ WHERE {{template "key value" .KeyValue}}
 {{define "graph of other groups" -}}
 SELECT graph.*
 FROM {{.Graph}} AS graph
-LEFT JOIN {{.Shaken}} AS shaken ON shaken.id = graph.follower_id AND shaken.id_key_type = graph.follower_ns
+LEFT JOIN {{.Shaken}} AS shaken
+  ON shaken.id = graph.follower_id AND shaken.id_key_type = graph.follower_ns
 WHERE shaken.id IS NULL
 {{- end}}

@@ -12,7 +12,8 @@ FROM {{.Own}} AS own
 JOIN {{.Other}} AS other ON other.key_value = own.key_value
 {{- end}}
 
-{{- define "is due"}}({{.Rebuild}} OR {{.ID}} IN (SELECT group_id FROM {{.Groups}})){{end}}
+{{- define "is due"}}({{.Rebuild}}
+  OR {{.ID}} IN (SELECT group_id FROM {{.Groups}})){{end}}
 
 {{- define "cast"}}CAST({{.SQL}} AS {{.Type}}){{end}}
 {{- define "micros of time"}}{{micros .SQL}}{{end}}

@@ -15,7 +15,10 @@ LEFT JOIN present AS as_written ON as_written.follower = key_number || written
 LEFT JOIN present AS after_steps ON after_steps.follower = key_number || normalized
 
 {{- define "written pins" -}}
-SELECT DISTINCT lower({{trim .Key}}) AS key_name, {{.Value}} AS written, {{.Person}} AS person
+SELECT DISTINCT
+  lower({{trim .Key}}) AS key_name,
+  {{.Value}} AS written,
+  {{.Person}} AS person
 FROM {{.Table}} AS source
 {{- end}}
 
@@ -38,7 +41,8 @@ FROM {{.Pins}}
 {{- define "wrong pins" -}}
 WITH
 described AS (
-  SELECT *, {{template "pin as text"}} AS pin FROM {{.Pins}}
+  SELECT *, {{template "pin as text"}} AS pin
+  FROM {{.Pins}}
 )
 SELECT {{literal (print "in " .Table ", the pin ")}} || pin || ' has an empty cell; give it a key, a value and a person' AS message
 FROM described

@@ -6,5 +6,7 @@ GROUP BY links.there
 {{- define "first labels"}}SELECT follower, pinned_as AS label FROM {{.Members}} WHERE is_contested AND pinned_as IS NOT NULL{{end}}
 
 {{- define "unlabelled values" -}}
-SELECT count(*) AS unsettled FROM {{.Members}} WHERE is_contested AND follower NOT IN (SELECT follower FROM {{.Labels}})
+SELECT count(*) AS unsettled
+FROM {{.Members}}
+WHERE is_contested AND follower NOT IN (SELECT follower FROM {{.Labels}})
 {{- end}}

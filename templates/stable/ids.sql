@@ -40,7 +40,12 @@ CASE substr({{.Second}}, 1, 2){{range .First}}
 
 {{- define "ids given twice" -}}
 SELECT {{literal (print "two groups would have one " .ID ", ")}} || id || '. Give a key another mask in key_masks.' AS message
-FROM {{if .Patches}}(SELECT id FROM {{.IDs}} UNION ALL SELECT id FROM {{.All}} WHERE id IN (SELECT group_id FROM {{.Groups}} WHERE is_new)) AS ids{{else}}{{.IDs}}{{end}}
+FROM {{if .Patches}}(
+  SELECT id FROM {{.IDs}}
+  UNION ALL
+  SELECT id FROM {{.All}}
+  WHERE id IN (SELECT group_id FROM {{.Groups}} WHERE is_new)
+) AS ids{{else}}{{.IDs}}{{end}}
 GROUP BY id
 HAVING count(*) > 1
 UNION ALL

@@ -14,7 +14,8 @@ candidates AS (
   UNION ALL
 {{- end}}
   -- A live id passes to the best of its previous values.
-  SELECT group_id AS id, '2' AS preference, key_value FROM {{.Earlier}} WHERE group_id IN (SELECT id FROM lost)
+  SELECT group_id AS id, '2' AS preference, key_value FROM {{.Earlier}}
+  WHERE group_id IN (SELECT id FROM lost)
 ),
 successors AS (
   SELECT id, substr(min(preference || held.key_value), 2) AS key_value, min_by(leader, preference || held.key_value) AS leader

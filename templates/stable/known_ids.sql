@@ -9,7 +9,8 @@ last_ids AS (
 ),
 -- Rows that are older than the last full run are from before `stable` was turned off, so their keepers say nothing.
 issued AS (
-  SELECT *, coalesce("time" < (SELECT max(written_at) FROM {{.Earlier}}), false) AS is_outdated FROM {{.Issued}}
+  SELECT *, coalesce("time" < (SELECT max(written_at) FROM {{.Earlier}}), false) AS is_outdated
+  FROM {{.Issued}}
 ),
 -- An id of the last run that has no row yet enters as live, issued now, and without a keeper.
 ids AS (
@@ -30,7 +31,8 @@ FROM ids
 LEFT JOIN {{.Held}} AS held ON held.key_value = {{template "number of keeper" .Keys}} || keeper
 
 {{- define "ids within reach" -}}
-SELECT * FROM {{.All}} WHERE current_id IN (SELECT group_id FROM {{.Touched}}) OR absent_since IS NOT NULL
+SELECT * FROM {{.All}}
+WHERE current_id IN (SELECT group_id FROM {{.Touched}}) OR absent_since IS NOT NULL
 {{- end}}
 
 {{- define "number of keeper" -}}
