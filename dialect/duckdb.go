@@ -13,7 +13,7 @@ func duckDBTarget(connector string) (Target, error) {
 		return Target{}, diag.Errorf("DuckDB has no connector %q; leave --connector out", connector)
 	}
 	return Target{Dialect: "duckdb", spelling: &duckDB, storage: &storage{}, Can: Features{
-		Transactions: true, RenameTable: true, ViewComments: true, PatchInPlace: true, SourcesHoldStill: true,
+		Transactions: true, RenameTable: true, ViewComments: true, PatchInPlace: true,
 		ListComments: true, AddColumns: true, MemoryCatalog: true, SortKeys: true, SharedSubqueries: true, MixedCaseNames: true,
 		Stages: 400,
 	}}, nil

@@ -26,7 +26,6 @@ type Features struct {
 	Transactions     bool // publish all tables in one transaction
 	PatchInPlace     bool // delete and update an output's rows, rather than copy the others
 	PatchByMerge     bool // swap an output's rows by one MERGE, rather than copy the others
-	SourcesHoldStill bool // read a source twice, and get the same rows
 	ReplaceTable     bool // replace a table in one step, so that readers never miss it
 	RenameTable      bool // give a table a free name
 	Merge            bool // add rows by MERGE, which fails beside another change to the table

@@ -79,6 +79,16 @@ func (u *Unification) MastersRunCode(table *Table) bool {
 		len(u.Masters) > 0 && slices.ContainsFunc(table.KeyParts(), func(part Part) bool { return part.Expression.SQL != "" })
 }
 
+// HasMasterOf reports whether a master table of the id takes an attribute from the table.
+func (u *Unification) HasMasterOf(id *ID, table *Table) bool {
+	readsTable := func(attribute *Attribute) bool {
+		return slices.ContainsFunc(attribute.Sources, func(s *Source) bool { return s.Table == table })
+	}
+	return slices.ContainsFunc(u.Masters, func(master *Master) bool {
+		return master.ID == id && slices.ContainsFunc(master.Attributes, readsTable)
+	})
+}
+
 // EachFilter visits the filters of the key columns that some id uses, and of the attributes.
 func (u *Unification) EachFilter(visit func(name string, filter *Filter)) {
 	seen := map[*Filter]bool{}

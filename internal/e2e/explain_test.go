@@ -106,7 +106,7 @@ func TestExplainAndReportOnEveryEngine(t *testing.T) {
 		same(t, "times", []any{10.0, 40.0, 20.0}, each(answer.Rows, func(r record) any { return r["time"] }))
 		contains(t, s.output("explain", "email=b", "email=e"), "they are different people")
 		s.output("report", "--out", page)
-		contains(t, readFile(t, page), "<dt>Known people</dt><dd>5</dd>", "<dt>Key values</dt><dd>11</dd>", "<dt>Rows</dt><dd>9</dd>",
+		contains(t, readFile(t, page), "<dt>Known people</dt><dd>4</dd>", "<dt>Anonymous</dt><dd>1</dd>", "<dt>Key values</dt><dd>11</dd>", "<dt>Rows</dt><dd>9</dd>",
 			"<tr><th>visits</th><td>3</td><td>0.0%</td><td>2</td><td>2</td></tr>")
 	})
 }

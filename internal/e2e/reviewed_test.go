@@ -17,9 +17,9 @@ var (
 	readParameter    = regexp.MustCompile(`\(SELECT \w+ FROM \S+(?:parameters|previous_marks)\)|SELECT utc_day FROM \S+ WHERE table_id = \d+`)
 	literalParameter = `(?:CAST\(-?\d+ AS BIGINT\)|'[^']*'|NULL|true|false|-?\d+(?:, -?\d+)*)`
 	changesRows      = regexp.MustCompile(`(?m)^(CREATE TABLE|INSERT INTO|UPDATE|DELETE FROM) `)
-	// ofPublishing matches the statements that only bring tables that are built already into place, and those of the lock.
+	// ofPublishing matches stand-ins, the statements that only bring tables that are built already into place, and those of the lock.
 	ofPublishing = regexp.MustCompile(`^-- (The state after|Some of the state's|The earlier rows of|Nothing is new|Adds the new rows)|^INSERT INTO|^CREATE` +
-		`|^-- A copy of m_|\n(DELETE FROM|INSERT INTO) \w+\.m_`)
+		`|^-- (A copy of m_|The groups whose published rows go|The published profiles have other)|\n(DELETE FROM|INSERT INTO) \w+\.m_`)
 )
 
 // patternsOf makes each statement of a script into a pattern for what a run may send.
@@ -44,9 +44,7 @@ func (s *site) runAsCompiled(flags ...string) {
 	sent := regexp.MustCompile(`(?m)^-- task .*\n`).ReplaceAllString(runAndPass.ReplaceAllString(readFile(s.t, log), "$1$2"), "")
 	for statement := range strings.SplitSeq(sent, ";\n") {
 		statement = strings.TrimSpace(statement)
-		// A run that finds lost rows has counted them with the incremental script's statement, and goes on with the full one's.
-		foundLostRows := strings.Contains(summary, "rows were deleted") && strings.Contains(statement, "old_rows")
-		if !changesRows.MatchString(statement) || ofPublishing.MatchString(statement) || foundLostRows {
+		if !changesRows.MatchString(statement) || ofPublishing.MatchString(statement) {
 			continue
 		}
 		if !slices.ContainsFunc(script, func(pattern *regexp.Regexp) bool { return pattern.MatchString(statement) }) {

@@ -169,6 +169,8 @@ func (p *planner) enrich(table *config.Table) stage.Enriched {
 	switch ids := p.idsOf(table.IDs); {
 	case p.Skip.Enrichments:
 		return stage.PublishedEnriched(p.builder, table)
+	case p.Incremental && stage.CanSwapEdited(p.builder, table, ids):
+		return stage.SwapEdited(p.builder, p.deltaOf(table), ids[0])
 	case !p.Incremental || !stage.CanExtend(p.builder, table, ids):
 		return stage.EnrichAll(p.builder, table, ids)
 	case p.AppendOnly:

@@ -79,6 +79,9 @@ func (r *runner) startWalk(ctx context.Context, m mode) (*walk, error) {
 	if err := r.readEarlierMasters(ctx); err != nil {
 		return nil, err
 	}
+	if err := r.tuneEmbedded(ctx, m.incremental); err != nil {
+		return nil, asTaskError(plan.PrepareTask, err)
+	}
 	w := r.newWalk(m.incremental)
 	for len(w.tasks) > 0 && (w.tasks[0].Name == plan.PrepareTask || w.tasks[0].Name == plan.MarksTask) {
 		if err := w.runTask(ctx, w.tasks[0]); err != nil {

@@ -22,6 +22,8 @@ type candidates struct {
 type order struct {
 	SQL      string
 	Descends bool
+	// IsOfSource says that it is a column which is the same for all candidates of a source.
+	IsOfSource bool
 }
 
 // candidateSource is the data of master/candidates.
@@ -55,6 +57,10 @@ func (m *masterStage) best(attribute *config.Attribute, column string) (query.Re
 	} else {
 		data.candidates = m.sourceCells(attribute)
 	}
+	if picksOneKeyCell(attribute, data.Type) {
+		byColumns := candidates{Candidates: data.Candidates, Orders: data.Orders[:len(data.Orders)-1]}
+		data.Candidates = m.define(attribute.Name+"_once", "A key's cell is in many rows, so only its best row of each source is ranked.", "best rows", byColumns)
+	}
 	if attribute.Prefer != nil {
 		data.candidates = m.preferring(attribute, data.candidates)
 	}
@@ -72,6 +78,16 @@ func (m *masterStage) best(attribute *config.Attribute, column string) (query.Re
 		template, data.Orders = "picks of texts by sort key", data.Orders[:last]
 	}
 	return m.define(attribute.Name+"_picks", "", template, data), data.Type
+}
+
+// picksOneKeyCell reports whether an attribute is the latest or the first cell of some plain key columns.
+func picksOneKeyCell(attribute *config.Attribute, typ sqltype.Type) bool {
+	isOther := func(s *config.Source) bool {
+		isColumn := func(part config.Part) bool { return part.IsWholeColumn() && part.Column.Is(s.Column.Name) }
+		return s.Path.IsSet() || !slices.ContainsFunc(s.Table.KeyParts(), isColumn)
+	}
+	return attribute.SourceID == nil && attribute.ArrayElements == 0 && config.OrderedByTime(attribute.Sources) &&
+		slices.Contains([]sqltype.Kind{sqltype.Text, sqltype.Integer, sqltype.Unknown}, typ.Kind()) && !slices.ContainsFunc(attribute.Sources, isOther)
 }
 
 // preferring orders candidates by their place among the preferred texts before all else.
@@ -116,14 +132,14 @@ func (m *masterStage) sourceCells(attribute *config.Attribute) candidates {
 	typ, isShared := m.sharedType(attribute)
 	var orders []order
 	if len(pools) > 1 {
-		orders = append(orders, order{SQL: "priority"})
+		orders = append(orders, order{SQL: "priority", IsOfSource: true})
 	}
 	for _, column := range sortColumns {
-		orders = append(orders, order{dialect.Identifier(column.name), column.descends})
+		orders = append(orders, order{SQL: dialect.Identifier(column.name), Descends: column.descends})
 	}
 	isPooled := len(pools) < len(attribute.Sources)
 	if isPooled {
-		orders = append(orders, order{SQL: "list_position"})
+		orders = append(orders, order{SQL: "list_position", IsOfSource: true})
 	}
 	orders = append(orders, order{SQL: m.textOfCandidate(typ)})
 

@@ -12,15 +12,13 @@ import (
 	"github.com/idunify/idunify/internal/sqltype"
 )
 
-// stampedRows is the data of master/changed_at.
+// stampedRows is the data of the templates in master/changed_at.
 type stampedRows struct {
 	ID      string
 	Columns []string
-	Fresh   query.Relation
-	// Compares says that a row keeps the changed_at that it has in Earlier, if all of Unchanged hold.
-	Compares  bool
-	Earlier   query.Relation
-	Unchanged []string
+	// A row of Fresh keeps the changed_at that it has in Earlier if all the Conditions hold. Unchanged lists those rows.
+	Fresh, Earlier, Unchanged query.Relation
+	Conditions                []string
 }
 
 // profileValue is an attribute of the row that is called "fresh" or "earlier".
@@ -38,23 +36,46 @@ func valueIn(row, column string, typ sqltype.Type, isArray bool) profileValue {
 	return profileValue{dialect.Identifier(row, column), typ, isArray}
 }
 
-// withChangedAt adds changed_at to the rows that a SELECT gives. It also returns what a first run must create to compare them with.
-func (m *masterStage) withChangedAt(body string, attributes []pickedAttribute) (string, []plan.EmptyOutput) {
-	const purpose = "The profiles as they are now."
+// withChangedAt adds changed_at to the rows that a SELECT gives.
+func (m *masterStage) withChangedAt(body string, attributes []pickedAttribute) string {
 	name, id := m.master.Name, m.master.ID.Name
 	rows := stampedRows{ID: id, Columns: append([]string{id}, each(attributes, func(a pickedAttribute) string { return a.Name })...), Earlier: m.published(name)}
-	if m.Earlier != nil {
-		rows.Fresh = m.sql.Define(name+"_profiles", purpose, body)
-		if earlier, isStamped := stampedAttributes(m.Earlier[name], id); isStamped {
-			rows.Compares, rows.Unchanged = true, m.unchanged(attributes, earlier)
-		}
-		return m.sql.Render("master/changed_at", rows), nil
+	if m.Earlier == nil {
+		m.assertEarlierColumns(slices.Concat(rows.Columns, []string{config.ChangedAtColumn, plan.TimeColumn}))
 	}
-	m.assertEarlierColumns(slices.Concat(rows.Columns, []string{config.ChangedAtColumn, plan.TimeColumn}))
-	rows.Fresh = m.scratch(name+"_profiles", purpose, body)
-	empty := plan.EmptyOutput{Name: name, Select: m.sql.Render("no stamped rows", rows)}
-	rows.Compares, rows.Unchanged = true, each(attributes, m.unchangedInUnknownType)
-	return m.sql.Render("master/changed_at", rows), []plan.EmptyOutput{empty}
+	rows.Fresh = m.scratch(name+"_profiles", "The profiles as they are now.", body)
+
+	const standsIn = "The published profiles have other columns, or none, so this stands in for their comparison."
+	switch earlier, isStamped := stampedAttributes(m.Earlier[name], id); {
+	case m.Earlier == nil || isStamped && areStoredAlike(attributes, earlier):
+		rows.Conditions = each(attributes, m.unchangedInUnknownType)
+		rows.Unchanged = m.scratch(name+"_unchanged", "Those that are published already, each with its changed_at.", m.sql.Render("unchanged profiles", rows))
+		m.lastStep().Needs = []plan.EmptyOutput{{Name: name, Select: m.sql.Render("no stamped rows", rows)}}
+	case isStamped:
+		rows.Conditions = m.unchanged(attributes, earlier)
+		rows.Unchanged = m.scratch(name+"_unchanged", standsIn, m.sql.Render("unchanged profiles", rows))
+	default:
+		rows.Unchanged = m.scratch(name+"_unchanged", standsIn, m.sql.Render("no unchanged profiles", nil))
+	}
+	return m.sql.Render("master/changed_at", rows)
+}
+
+// areStoredAlike reports whether a published master has just these attributes, in types that spell their values the same.
+func areStoredAlike(attributes []pickedAttribute, columns []sqltype.Column) bool {
+	return len(attributes) == len(columns) && !slices.ContainsFunc(attributes, func(attribute pickedAttribute) bool {
+		column, exists := sqltype.Find(columns, attribute.Name)
+		fresh, earlier := valueIn("fresh", attribute.Name, attribute.Type, attribute.IsArray), valueIn("earlier", attribute.Name, column.Type, false)
+		return !exists || fresh.IsArray != earlier.IsArray || !spellAlike(fresh.Type, earlier.Type)
+	})
+}
+
+func spellAlike(one, other sqltype.Type) bool {
+	if one.IsExact() && other.IsExact() {
+		scale, _ := one.Digits()
+		otherScale, _ := other.Digits()
+		return scale == otherScale
+	}
+	return one.Kind() == sqltype.Text && other.Kind() == sqltype.Text || one.Lower() == other.Lower()
 }
 
 // stampedAttributes returns a published master's attributes. It reports false if the table is missing, is of another id, or has no changed_at.

@@ -14,6 +14,9 @@ var changesColumns = []plan.HistoryColumn{
 // Changes compares an id's values with the last run's, and returns the rows that this adds to its _changes table.
 func Changes(b *Builder, ids IDs) query.Relation {
 	id, t := ids.ID, b.idTask(ids.ID, "changes")
+	if !b.Incremental {
+		t = t.under(plan.If(plan.Fact{Kind: plan.WasPublished, ID: id.Name}))
+	}
 	var earlier query.Relation
 	switch {
 	case id.Stable:
@@ -25,7 +28,6 @@ func Changes(b *Builder, ids IDs) query.Relation {
 		published.Extent = AllGroups // the same config made it
 		earlier = owners(b, published, published.Whole, nil)
 	default:
-		t = t.under(plan.If(plan.Fact{Kind: plan.WasPublished, ID: id.Name}))
 		earlier = publishedOwners(b, id, "earlier")
 	}
 	const purpose = "How the last run's ids relate to this run's."

@@ -6,7 +6,6 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/query"
-	"github.com/idunify/idunify/internal/sqltype"
 )
 
 // Delta is how a source's rows differ from those of its enriched table, which still holds what the last run read.
@@ -15,6 +14,8 @@ type Delta struct {
 	Fresh Rows
 	// Earlier are the enriched table's rows, less those that this run erases. Erased are those, if there may be any.
 	Earlier, Erased query.Relation
+	// Edits, if set, are the rows of a table without a mark that came or went, each with its idunify_gain and the id that it had.
+	Edits query.Relation
 	// Named are the columns that ids and master tables depend on.
 	Named []string
 }
@@ -34,6 +35,9 @@ func FindDelta(b *Builder, table *config.Table) Delta {
 		if b.Erasure != nil {
 			d.findErased(t)
 		}
+	}
+	if canFindEdits(b, table) {
+		d.Edits = findEdits(b, d)
 	}
 	d.Named = namedColumns(b, table, d.Fresh.Columns)
 	return d
@@ -89,35 +93,22 @@ func (d Delta) gone(b *Builder) []query.Relation {
 	return gone
 }
 
-// compared has a row for each combination of the named columns that the table has more or less often than it had.
-func (d Delta) compared(b *Builder) query.Relation {
-	type column struct {
-		Name string
-		// Text is set for a type that not every engine can group by.
-		Text string
-	}
-	alias := d.Fresh.Table.Alias
-	both := b.define(alias+"_then_and_now", "", "rows then and now", d)
-	return b.define(alias+"_changed", alias+" has no mark, so it is compared whole with what the last run read.", "rows that differ", struct {
-		From    query.Relation
-		Columns []column
-	}{both, each(d.Named, func(name string) column {
-		own, _ := d.Fresh.Columns.Column(name)
-		if kind := own.Type.Kind(); kind == sqltype.Nested || kind == sqltype.Other {
-			return column{name, b.sql.Render("text", keyexpr.CellOf(own))}
-		}
-		return column{Name: name}
-	})})
-}
-
 // current are the table's rows as they are now. With a mark, the conditions narrow those that are not fresh.
 func (d Delta) current(b *Builder, conditions ...string) Rows {
-	table := d.Fresh.Table
-	if !table.Marked() {
+	if !d.Fresh.Table.Marked() {
 		return d.Fresh
 	}
-	conditions = slices.Concat([]string{b.sql.Render("is in kept day", windowOf(b, table, d.Fresh.Columns))}, conditions)
-	return d.over(b.define(table.Alias+"_rows", "", "union", []string{d.selectNamed(b, d.Earlier, conditions...), d.selectNamed(b, d.Fresh.From)}))
+	return d.withFresh(b, d.selectNamed(b, d.Earlier, slices.Concat([]string{d.isKept(b)}, conditions)...))
+}
+
+// withFresh adds the fresh rows to a SELECT of earlier ones.
+func (d Delta) withFresh(b *Builder, earlier string) Rows {
+	return d.over(b.define(d.Fresh.Table.Alias+"_rows", "", "union", []string{earlier, d.selectNamed(b, d.Fresh.From)}))
+}
+
+// isKept is the condition that an earlier row is not of a day that is read again.
+func (d Delta) isKept(b *Builder) string {
+	return b.sql.Render("is in kept day", windowOf(b, d.Fresh.Table, d.Fresh.Columns))
 }
 
 // hasIDIn is the condition that an enriched row's id is a group_id of some relation. There, the empty text stands for no id.
@@ -127,6 +118,14 @@ func hasIDIn(b *Builder, id *config.ID, groups query.Relation) string {
 		Groups    query.Relation
 		MayLackID bool
 	}{keyexpr.InSource(id.Name), groups, id.Blocks() || b.Erasure != nil})
+}
+
+// lacksIDIn is the opposite of hasIDIn.
+func lacksIDIn(b *Builder, id *config.ID, groups query.Relation) string {
+	return b.sql.Render("lacks id in", struct {
+		ID     string
+		Groups query.Relation
+	}{keyexpr.InSource(id.Name), groups})
 }
 
 // idsOfRows selects the ids of some enriched rows as group_id, with the empty text for no id.

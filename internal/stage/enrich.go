@@ -49,14 +49,17 @@ type joinedID struct {
 	Loan *joinedID
 }
 
+// rowsWithIDs is the data of enrich/enriched.
+type rowsWithIDs struct {
+	Rows    Rows
+	Columns []string
+	IDs     []joinedID
+}
+
 // withIDs selects some columns of rows, and then each id.
 func withIDs(b *Builder, rows Rows, columns []string, ids []IDs, mapping func(IDs) Mapping) string {
 	taken := map[string]bool{}
-	return b.sql.Render("enrich/enriched", struct {
-		Rows    Rows
-		Columns []string
-		IDs     []joinedID
-	}{rows, columns, each(ids, func(ids IDs) joinedID { return joinID(b, rows, ids, mapping(ids), taken) })})
+	return b.sql.Render("enrich/enriched", rowsWithIDs{rows, columns, each(ids, func(ids IDs) joinedID { return joinID(b, rows, ids, mapping(ids), taken) })})
 }
 
 // joinID finds a row's id by its leader. Taken holds the names of key columns that other ids of the SELECT use.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/idunify/idunify/internal/config"
-	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/internal/sqltype"
@@ -48,10 +47,7 @@ func Extend(b *Builder, d Delta, ids []IDs) Enriched {
 	outdating, isMoved := []plan.Fact{rereadsDays(table)}, []string{}
 	for _, ids := range ids {
 		outdating, isMoved = append(outdating, idsMoved(ids.ID, table)), append(isMoved, hasIDIn(b, ids.ID, ids.Moved))
-		enriched.Stays = append(enriched.Stays, b.sql.Render("lacks id in", struct {
-			ID     string
-			Groups query.Relation
-		}{keyexpr.InSource(ids.ID.Name), ids.Moved}))
+		enriched.Stays = append(enriched.Stays, lacksIDIn(b, ids.ID, ids.Moved))
 	}
 
 	// A row that is taken out for one id needs all of them, and one that was lent need not be in a touched group.
@@ -62,6 +58,9 @@ func Extend(b *Builder, d Delta, ids []IDs) Enriched {
 	d.Named = []string{table.IncrementalColumns[0].Name}
 	enriched.Counted = d.current(b).From
 	d.Named = columns
+	if touchedRows, areCopied := ids[0].Touched.Rows[table]; areCopied && len(ids) == 1 && !ids[0].ID.Lends() && b.Erasure == nil {
+		d.Earlier = touchedRows // only a touched group's id can have changed
+	}
 	appends := plan.If(append(slices.Clone(outdating), hasNewRows(table))...)
 	if !b.Target.Can.PatchInPlace {
 		appends = plan.If(hasNewRows(table)).Unless(outdating...)

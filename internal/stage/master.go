@@ -71,12 +71,10 @@ func Master(b *Builder, master *config.Master, inputs MasterInputs) {
 	m.task = b.task("master_tables."+master.Name, when)
 	output, stale := plan.Output{Name: master.Name}, m.findDue()
 	body, attributes := m.body()
-	var needs []plan.EmptyOutput
 	if master.HasChangedAt {
-		body, needs = m.withChangedAt(body, attributes)
+		body = m.withChangedAt(body, attributes)
 	}
 	rows := m.output(plan.Replace, output, "One row for each "+master.ID.Name+".", body)
-	m.lastStep().Needs = needs
 	if m.patches {
 		patchOutput(b, output, b.ifSourcesChanged().Unless(changed), swap{
 			Stale: stale, Fresh: rows, Keys: []plan.SwapKey{{Published: master.ID.Name, Stale: "group_id"}}, Columns: columnsOfMaster(master),
@@ -215,15 +213,25 @@ func (m *masterStage) rowsOf(table *config.Table) query.Relation {
 func (m *masterStage) extendedRows(enriched Enriched) query.Relation {
 	table, columns := enriched.Table, namedColumns(m.Builder, enriched.Table, enriched.Columns)
 	if !m.AppendOnly {
-		var conditions []string
-		if m.patches {
-			conditions = []string{m.isDue(m.due)}
-		}
-		return m.sql.Define(table.Alias+"_rows", table.Alias+": the earlier rows that stay, and this run's.",
-			currentRows(m.Builder, enriched, append(columns, m.master.ID.Name), conditions...))
+		return m.sql.Define(table.Alias+"_rows", table.Alias+": the earlier rows that stay, and this run's.", m.dueRows(enriched, append(columns, m.master.ID.Name)))
 	}
 	both := m.sql.Define(table.Alias+"_rows", "", currentRows(m.Builder, enriched, columns))
 	rows := Rows{Table: table, From: both, Columns: enriched.Columns}
 	return m.sql.Define(table.Alias+"_current", table.Alias+": earlier rows may hold stale ids, so each row's is looked up again.",
 		withIDs(m.Builder, rows, each(columns, keyexpr.InSource), []IDs{m.ids}, wholeMapping))
+}
+
+// dueRows selects some columns of an extended table as it will be, with at least the rows of the due groups.
+func (m *masterStage) dueRows(enriched Enriched, columns []string) string {
+	touchedRows, areCopied := m.ids.Touched.Rows[enriched.Table]
+	switch {
+	case !m.patches:
+		return currentRows(m.Builder, enriched, columns)
+	case !areCopied || m.master.ID.Lends():
+		return currentRows(m.Builder, enriched, columns, m.isDue(m.due))
+	}
+	unlessRebuilt := slices.Concat([]string{m.sql.Render("is not rebuilt", m.rebuild)}, enriched.Stays)
+	return m.sql.Render("union", []string{
+		m.sql.Render("some rows", someRows{touchedRows, columns, unlessRebuilt}), currentRows(m.Builder, enriched, columns, m.rebuild.String()),
+	})
 }

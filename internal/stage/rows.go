@@ -6,6 +6,7 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/internal/source"
@@ -40,7 +41,7 @@ func Sources(b *Builder, isBuiltOn bool) {
 		switch {
 		case table.Marked():
 			rows.Conditions = []string{b.sql.Render("is up to mark", windowOf(b, table, found))}
-		case isBuiltOn && !b.Target.Can.SourcesHoldStill:
+		case isBuiltOn && found.Catalog != layout.MemoryCatalog: // that is a view of files, and a file that changes fails the run
 			rows.From = t.scratch(table.Alias+"_copy", table.Alias+" has no mark, so it is copied: the graph and the enriched table must get the same rows.",
 				b.sql.Render("stored rows", struct {
 					Columns []string

@@ -20,6 +20,8 @@ type Touched struct {
 	Previous Mapping
 	// Values has the id and id_key_type of each of their values, once.
 	Values query.Relation
+	// Rows holds copies of some enriched tables' rows that have such an id, less the days that are read again.
+	Rows map[*config.Table]query.Relation
 	// Reassigned, if set, has the group_id of rows whose id may change though their group's doesn't, since a value is blocked or freed.
 	Reassigned query.Relation
 }
@@ -43,7 +45,8 @@ func TouchedLinks(b *Builder, id *config.ID, deltas []Delta, parents []IDs) Link
 	if !id.Blocks() && !id.HasTies() && parents == nil && !slices.ContainsFunc(id.Tables, func(table *config.Table) bool { return !table.Marked() }) {
 		return linksOfMergingGroups(t, links, deltas)
 	}
-	rows := each(deltas, func(d Delta) Rows { return d.current(b, hasIDIn(b, id, links.Touched.IDs)) })
+	var rows []Rows
+	rows, links.Touched.Rows = rowsOfTouched(t, id, deltas, links.Touched.IDs)
 	if id.Blocks() {
 		links.Blocked, links.Touched.Reassigned = blockAnew(t, links, rows, recounted)
 	}
@@ -67,6 +70,23 @@ func TouchedLinks(b *Builder, id *config.ID, deltas []Delta, parents []IDs) Link
 	links.Read = t.scratch(id.Name+"_links", incrementalExtraction, t.union(id.Name+"_links", selects))
 	links.All = links.Read
 	return links
+}
+
+// rowsOfTouched returns each table's rows as they are now: with a mark, only those of some groups and the fresh ones.
+// Where a scratch table costs no write, those that several steps read are copied, so that the enriched table is searched once.
+func rowsOfTouched(t task, id *config.ID, deltas []Delta, groups query.Relation) (rows []Rows, copies map[*config.Table]query.Relation) {
+	isTouched, copies := hasIDIn(t.Builder, id, groups), map[*config.Table]query.Relation{}
+	for _, d := range deltas {
+		table := d.Fresh.Table
+		if !table.Marked() || !t.Target.Can.MemoryCatalog || !id.Blocks() && !t.Config.HasMasterOf(id, table) {
+			rows = append(rows, d.current(t.Builder, isTouched))
+			continue
+		}
+		copies[table] = t.scratch(id.Name+"_rows_of_"+table.Alias, table.Alias+": the touched groups' earlier rows.",
+			t.sql.Render("whole rows", someRows{From: d.Earlier, Conditions: []string{d.isKept(t.Builder), isTouched}}))
+		rows = append(rows, d.withFresh(t.Builder, d.selectNamed(t.Builder, copies[table])))
+	}
+	return rows, copies
 }
 
 // FreshLinks reads an id's links from fresh rows, and takes the groups that they touch from the published graph.

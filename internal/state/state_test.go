@@ -35,6 +35,7 @@ func TestRowsBecomeATypedState(t *testing.T) {
 		Baseline: state.Baseline{Quality: state.Exact, Digest: "digest", LastFullRun: time.Unix(60, 0)},
 		Sources:  map[int]state.Source{1: {ColumnsDigest: "abc", Mark: "50"}}, Masters: map[string]string{"people": "m"},
 		IDs: []string{"person_id"}, RowsAfter: map[string]int64{"enriched_x": 7}, Backing: map[string]string{"people": "its table"},
+		Kept:  map[string]string{},
 		Moves: []publish.Move{{Kind: publish.Replace, Name: "person_id_lookup", Staged: "staged", BucketColumn: "id", Buckets: 8}},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -4,6 +4,12 @@ SET GLOBAL TimeZone = 'UTC';
 SET GLOBAL preserve_insertion_order = false;
 SET GLOBAL disabled_compression_methods = 'dict_fsst,fsst,dictionary'
 {{- end}}
+{{/* Left to its estimates, DuckDB holds a whole source in memory to look up its ids, and so also shuffles its rows.
+A full run's joins all have their smaller side on the right. */}}
+{{define "settings of a run" -}}
+SET GLOBAL disabled_optimizers = '{{if not .Incremental}}build_side_probe_side{{end}}';
+SET GLOBAL max_vacuum_tasks = {{if .Compacts}}100{{else}}0{{end}}
+{{- end}}
 {{define "memory limit"}}SET memory_limit = {{literal .}}{{end}}
 {{define "current catalog"}}SELECT {{currentCatalog}}{{end}}
 {{define "try function"}}SELECT {{.}}('', ''){{end}}

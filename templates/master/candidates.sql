@@ -15,6 +15,8 @@ JOIN {{.Other}} AS other ON other.key_value = own.key_value
 {{- define "is due"}}({{.Rebuild}}
   OR {{.ID}} IN (SELECT group_id FROM {{.Groups}})){{end}}
 
+{{- define "is not rebuilt"}}NOT {{.}}{{end}}
+
 {{- define "cast"}}CAST({{.SQL}} AS {{.Type}}){{end}}
 {{- define "micros of time"}}{{micros .SQL}}{{end}}
 {{- define "micros of text"}}{{parseTime (isoTime .SQL)}}{{end}}

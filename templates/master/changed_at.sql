@@ -3,25 +3,25 @@ SELECT
 {{- range .Columns}}
   fresh.{{name .}},
 {{- end}}
-{{- if .Compares}}
-  CASE
-    WHEN earlier.changed_at IS NOT NULL
-    {{- range .Unchanged}}
-      AND {{indent 8 .}}
-    {{- end}}
-    THEN earlier.changed_at
-    ELSE fresh."time"
-  END AS changed_at,
-{{- else}}
-  fresh."time" AS changed_at,
-{{- end}}
+  coalesce(unchanged.changed_at, fresh."time") AS changed_at,
   fresh."time"
 FROM {{.Fresh}} AS fresh
-{{- if .Compares}}
-LEFT JOIN {{.Earlier}} AS earlier ON earlier.{{name .ID}} = fresh.{{name .ID}}
+LEFT JOIN {{.Unchanged}} AS unchanged ON unchanged.group_id = fresh.{{name .ID}}
+
+{{- define "unchanged profiles" -}}
+SELECT fresh.{{name .ID}} AS group_id, earlier.changed_at
+FROM {{.Earlier}} AS earlier
+JOIN {{.Fresh}} AS fresh ON fresh.{{name .ID}} = earlier.{{name .ID}}
+{{- with .Conditions}}
+WHERE {{join "\nAND " . | indent 2}}
+{{- end}}
 {{- end}}
 
-{{- define "no stamped rows"}}{{include "master/changed_at" .}}
+{{- define "no unchanged profiles"}}SELECT CAST(NULL AS VARCHAR) AS group_id, CAST(NULL AS BIGINT) AS changed_at WHERE false{{end}}
+
+{{- define "no stamped rows" -}}
+SELECT {{names .Columns}}, "time" AS changed_at, "time"
+FROM {{.Fresh}}
 WHERE false
 {{- end}}
 

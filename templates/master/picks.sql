@@ -12,6 +12,13 @@ SELECT
 FROM {{.Candidates}}
 {{- end}}
 
+{{define "best rows" -}}
+SELECT group_id, candidate
+{{- range .Orders}}, {{if not .IsOfSource}}{{if .Descends}}max{{else}}min{{end}}({{.SQL}}) AS {{end}}{{.SQL}}{{end}}
+FROM {{.Candidates}}
+GROUP BY group_id, candidate{{range .Orders}}{{if .IsOfSource}}, {{.SQL}}{{end}}{{end}}
+{{- end}}
+
 {{define "ranked candidates" -}}
 SELECT
   group_id,

@@ -7,6 +7,11 @@ WHERE {{join "\nAND " . | indent 2}}
 {{- end}}
 {{- end}}
 
+{{define "whole rows" -}}
+SELECT * FROM {{.From}} AS source
+WHERE {{join "\nAND " .Conditions | indent 2}}
+{{- end}}
+
 {{define "rows then and now" -}}
 SELECT {{names .Named}}, -1 AS idunify_gain FROM {{.Earlier}}
 UNION ALL

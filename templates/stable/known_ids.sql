@@ -27,8 +27,8 @@ ids AS (
 )
 {{- end}}
 SELECT ids.*, held.key_value, held.leader
-FROM ids
-LEFT JOIN {{.Held}} AS held ON held.key_value = {{template "number of keeper" .Keys}} || keeper
+FROM {{.Held}} AS held
+RIGHT JOIN ids ON held.key_value = {{template "number of keeper" .Keys}} || keeper
 
 {{- define "ids within reach" -}}
 SELECT * FROM {{.All}}

@@ -123,18 +123,24 @@ LEFT JOIN emails_picks AS emails_picked ON emails_picked.group_id = ids.group_id
 LEFT JOIN consent_picks AS consent_picked ON consent_picked.group_id = ids.group_id;
 
 CREATE TABLE IF NOT EXISTS cdp_unification_shop.people AS
-SELECT
-  fresh.person_id,
-  fresh.orders,
-  fresh.spend,
-  fresh.emails,
-  fresh.consent,
-  fresh."time" AS changed_at,
-  fresh."time"
-FROM idunify_scratch.people_profiles AS fresh
+SELECT person_id, orders, spend, emails, consent, "time" AS changed_at, "time"
+FROM idunify_scratch.people_profiles
 WHERE false;
 
 COMMENT ON TABLE cdp_unification_shop.people IS 'Built by idunify';
+
+DROP TABLE IF EXISTS idunify_scratch.people_unchanged;
+
+-- Those that are published already, each with its changed_at.
+CREATE TABLE idunify_scratch.people_unchanged AS
+SELECT fresh.person_id AS group_id, earlier.changed_at
+FROM cdp_unification_shop.people AS earlier
+JOIN idunify_scratch.people_profiles AS fresh ON fresh.person_id = earlier.person_id
+WHERE CAST(fresh.orders AS VARCHAR) IS NOT DISTINCT FROM CAST(earlier.orders AS VARCHAR)
+  AND CAST(fresh.spend AS VARCHAR) IS NOT DISTINCT FROM CAST(earlier.spend AS VARCHAR)
+  AND CAST(to_json(fresh.emails) AS VARCHAR)
+  IS NOT DISTINCT FROM CAST(to_json(list_transform(earlier.emails, lambda element: CAST(element AS VARCHAR))) AS VARCHAR)
+  AND fresh.consent IS NOT DISTINCT FROM CAST(earlier.consent AS VARCHAR);
 
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_people;
 
@@ -146,20 +152,13 @@ SELECT
   fresh.spend,
   fresh.emails,
   fresh.consent,
-  CASE
-    WHEN earlier.changed_at IS NOT NULL
-      AND CAST(fresh.orders AS VARCHAR) IS NOT DISTINCT FROM CAST(earlier.orders AS VARCHAR)
-      AND CAST(fresh.spend AS VARCHAR) IS NOT DISTINCT FROM CAST(earlier.spend AS VARCHAR)
-      AND CAST(to_json(fresh.emails) AS VARCHAR)
-        IS NOT DISTINCT FROM CAST(to_json(list_transform(earlier.emails, lambda element: CAST(element AS VARCHAR))) AS VARCHAR)
-      AND fresh.consent IS NOT DISTINCT FROM CAST(earlier.consent AS VARCHAR)
-    THEN earlier.changed_at
-    ELSE fresh."time"
-  END AS changed_at,
+  coalesce(unchanged.changed_at, fresh."time") AS changed_at,
   fresh."time"
 FROM idunify_scratch.people_profiles AS fresh
-LEFT JOIN cdp_unification_shop.people AS earlier ON earlier.person_id = fresh.person_id;
+LEFT JOIN idunify_scratch.people_unchanged AS unchanged ON unchanged.group_id = fresh.person_id;
 
 COMMENT ON TABLE cdp_unification_shop.idunify_tmp_script_new_people IS 'Built by idunify';
 
 DROP TABLE IF EXISTS idunify_scratch.people_profiles;
+
+DROP TABLE IF EXISTS idunify_scratch.people_unchanged;

@@ -26,7 +26,8 @@ moved_person_id AS (
 -- logins: the earlier rows that stay, and this run's.
 logins_rows AS (
   SELECT "time", email, device, score, person_id FROM cdp_unification_web.enriched_logins AS source
-  WHERE ((SELECT rebuild FROM idunify_scratch.parameters) OR source.person_id IN (SELECT group_id FROM idunify_scratch.person_id_groups))
+  WHERE ((SELECT rebuild FROM idunify_scratch.parameters)
+      OR source.person_id IN (SELECT group_id FROM idunify_scratch.person_id_groups))
     AND NOT coalesce(coalesce((source."time" - IF(source."time" < 0, 86399, 0)) // 86400, -999999999999999)
       IN (SELECT utc_day FROM idunify_scratch.reread_days WHERE table_id = 1), false)
     AND coalesce(source.person_id, '') NOT IN (SELECT group_id FROM moved_person_id)
@@ -40,13 +41,19 @@ email_candidates AS (
   WHERE source.person_id IS NOT NULL
     AND source.email IS NOT NULL
 ),
+-- A key's cell is in many rows, so only its best row of each source is ranked.
+email_once AS (
+  SELECT group_id, candidate, max(by_time) AS by_time
+  FROM email_candidates
+  GROUP BY group_id, candidate
+),
 email_picks AS (
   SELECT
     group_id,
     min({'place': create_sort_key(
       by_time, 'DESC NULLS LAST'
     ), 'text': candidate}).text AS email
-  FROM email_candidates
+  FROM email_once
   GROUP BY group_id
 ),
 -- best_scores: its candidates.

@@ -54,7 +54,8 @@ read_values AS (
 reached_ids AS (
   SELECT lookup.canonical_id AS group_id
   FROM cdp_unification_web.person_id_lookup AS lookup
-  JOIN read_values AS seeds ON substr(seeds.key_value, 3) = lookup.id AND CAST(substr(seeds.key_value, 1, 2) AS INTEGER) = lookup.id_key_type
+  JOIN read_values AS seeds
+    ON substr(seeds.key_value, 3) = lookup.id AND CAST(substr(seeds.key_value, 1, 2) AS INTEGER) = lookup.id_key_type
 )
 SELECT DISTINCT group_id FROM reached_ids;
 
@@ -74,7 +75,8 @@ WITH
 previous_graph AS (
   SELECT graph.*
   FROM cdp_unification_web.person_id_graph AS graph
-  JOIN cdp_unification_web.idunify_tmp_script_person_id_previous_lookup AS previous ON previous.id = graph.follower_id AND previous.id_key_type = graph.follower_ns
+  JOIN cdp_unification_web.idunify_tmp_script_person_id_previous_lookup AS previous
+    ON previous.id = graph.follower_id AND previous.id_key_type = graph.follower_ns
 )
 SELECT * FROM previous_graph;
 

@@ -6,7 +6,8 @@ DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_histogram;
 CREATE TABLE cdp_unification_web.idunify_tmp_script_person_id_histogram AS
 WITH
 previous_members AS (
-  SELECT canonical_id AS group_id, id_key_type AS follower_ns, id_source_table_ids AS follower_source_table_ids FROM cdp_unification_web.idunify_tmp_script_person_id_previous_lookup
+  SELECT canonical_id AS group_id, id_key_type AS follower_ns, id_source_table_ids AS follower_source_table_ids
+  FROM cdp_unification_web.idunify_tmp_script_person_id_previous_lookup
 ),
 previous_groups AS (
   SELECT

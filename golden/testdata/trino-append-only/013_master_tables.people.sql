@@ -50,6 +50,12 @@ email_candidates AS (
   WHERE source.person_id IS NOT NULL
     AND source.email IS NOT NULL
 ),
+-- A key's cell is in many rows, so only its best row of each source is ranked.
+email_once AS (
+  SELECT group_id, candidate, max(by_time) AS by_time
+  FROM email_candidates
+  GROUP BY group_id, candidate
+),
 email_ranked AS (
   SELECT
     group_id,
@@ -58,7 +64,7 @@ email_ranked AS (
       PARTITION BY group_id
       ORDER BY by_time DESC NULLS LAST, CAST(candidate AS VARCHAR)
     ) AS place
-  FROM email_candidates
+  FROM email_once
 ),
 email_picks AS (
   SELECT group_id, candidate AS email FROM email_ranked WHERE place = 1

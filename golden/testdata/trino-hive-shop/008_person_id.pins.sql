@@ -6,7 +6,10 @@ DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_pins;
 CREATE TABLE cdp_unification_shop.idunify_tmp_script_person_id_pins AS
 WITH
 pins AS (
-  SELECT DISTINCT lower(trim(CAST(source.key AS VARCHAR), U&' \0009\000D\000A')) AS key_name, CAST(source.value AS VARCHAR) AS written, CAST(source.person AS VARCHAR) AS person
+  SELECT DISTINCT
+    lower(trim(CAST(source.key AS VARCHAR), U&' \0009\000D\000A')) AS key_name,
+    CAST(source.value AS VARCHAR) AS written,
+    CAST(source.person AS VARCHAR) AS person
   FROM shop.pins AS source
 ),
 spelt AS (
@@ -40,7 +43,8 @@ SELECT CAST(fail(message) AS VARCHAR)
 FROM (
   WITH
   described AS (
-    SELECT *, '(' || coalesce(key_name, '') || ', ' || coalesce(substr(written, 1, 200), '') || ', ' || coalesce(substr(person, 1, 200), '') || ')' AS pin FROM cdp_unification_shop.idunify_tmp_script_person_id_pins
+    SELECT *, '(' || coalesce(key_name, '') || ', ' || coalesce(substr(written, 1, 200), '') || ', ' || coalesce(substr(person, 1, 200), '') || ')' AS pin
+    FROM cdp_unification_shop.idunify_tmp_script_person_id_pins
   )
   SELECT 'in shop.pins, the pin ' || pin || ' has an empty cell; give it a key, a value and a person' AS message
   FROM described

@@ -3,7 +3,9 @@
 -- A graph that has not converged is never published.
 WITH
 counted AS (
-  SELECT count(*) AS unsettled FROM cdp_unification_shop.idunify_tmp_script_person_id_pinned_groups WHERE is_contested AND follower NOT IN (SELECT follower FROM cdp_unification_shop.idunify_tmp_script_person_id_pins_loop_2)
+  SELECT count(*) AS unsettled
+  FROM cdp_unification_shop.idunify_tmp_script_person_id_pinned_groups
+  WHERE is_contested AND follower NOT IN (SELECT follower FROM cdp_unification_shop.idunify_tmp_script_person_id_pins_loop_2)
 ),
 problems AS (
   SELECT 'the pins of person_id did not converge in 2 loops: ' || CAST(unsettled AS VARCHAR)

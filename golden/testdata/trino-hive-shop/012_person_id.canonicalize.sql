@@ -166,7 +166,8 @@ last_ids AS (
 ),
 -- Rows that are older than the last full run are from before `stable` was turned off, so their keepers say nothing.
 issued AS (
-  SELECT *, coalesce("time" < (SELECT max(written_at) FROM cdp_unification_shop.idunify_tmp_script_person_id_earlier_values), false) AS is_outdated FROM cdp_unification_shop.idunify_tmp_script_person_id_issued_ids
+  SELECT *, coalesce("time" < (SELECT max(written_at) FROM cdp_unification_shop.idunify_tmp_script_person_id_earlier_values), false) AS is_outdated
+  FROM cdp_unification_shop.idunify_tmp_script_person_id_issued_ids
 ),
 -- An id of the last run that has no row yet enters as live, issued now, and without a keeper.
 ids AS (
@@ -182,8 +183,8 @@ ids AS (
   FULL JOIN last_ids ON last_ids.group_id = issued.id
 )
 SELECT ids.*, held.key_value, held.leader
-FROM ids
-LEFT JOIN held AS held ON held.key_value = CASE keeper_key WHEN 'member_no' THEN '01' WHEN 'email' THEN '02' WHEN 'cookie' THEN '03' END || keeper;
+FROM held AS held
+RIGHT JOIN ids ON held.key_value = CASE keeper_key WHEN 'member_no' THEN '01' WHEN 'email' THEN '02' WHEN 'cookie' THEN '03' END || keeper;
 
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_person_id_kept_ids;
 
@@ -207,7 +208,8 @@ candidates AS (
   FROM lost
   UNION ALL
   -- A live id passes to the best of its previous values.
-  SELECT group_id AS id, '2' AS preference, key_value FROM cdp_unification_shop.idunify_tmp_script_person_id_earlier_values WHERE group_id IN (SELECT id FROM lost)
+  SELECT group_id AS id, '2' AS preference, key_value FROM cdp_unification_shop.idunify_tmp_script_person_id_earlier_values
+  WHERE group_id IN (SELECT id FROM lost)
 ),
 successors AS (
   SELECT id, substr(min(preference || held.key_value), 2) AS key_value, min_by(leader, preference || held.key_value) AS leader

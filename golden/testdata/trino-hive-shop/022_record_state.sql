@@ -105,14 +105,14 @@ facts (kind, name, table_id, amount, detail) AS (
     ('replace', 'person_id_ids', 0, 0, 'idunify_tmp_script_new_person_id_ids'),
     ('replace', 'person_id_lookup', 0, 64, 'idunify_tmp_script_new_person_id_lookup id'),
     ('replace', 'person_id_blocked_keys', 0, 0, 'idunify_tmp_script_new_person_id_blocked_keys'),
-    ('append', 'person_id_changes', 0, 0, 'idunify_tmp_script_new_person_id_changes'),
     ('append', 'person_id_result_key_stats', 0, 0, 'idunify_tmp_script_new_person_id_result_key_stats'),
     ('replace', 'person_id_keys', 0, 0, 'idunify_tmp_script_new_person_id_keys'),
     ('replace', 'person_id_tables', 0, 0, 'idunify_tmp_script_new_person_id_tables'),
     ('replace', 'enriched_visits', 0, 0, 'idunify_tmp_script_new_enriched_visits'),
     ('replace', 'enriched_logins', 0, 0, 'idunify_tmp_script_new_enriched_logins'),
     ('replace', 'enriched_orders', 0, 0, 'idunify_tmp_script_new_enriched_orders'),
-    ('replace', 'people', 0, 0, 'idunify_tmp_script_new_people')
+    ('replace', 'people', 0, 0, 'idunify_tmp_script_new_people'),
+    ('append', 'person_id_changes', 0, 0, 'idunify_tmp_script_new_person_id_changes')
 ),
 earlier_runs AS (
   SELECT * FROM cdp_unification_shop.idunify_state WHERE kind = 'run' ORDER BY amount DESC LIMIT 999
@@ -132,17 +132,17 @@ counts AS (
   UNION ALL
   SELECT 'rows added', 'person_id_source_key_stats', 0, 0, 0, count(*) FROM cdp_unification_shop.idunify_tmp_script_new_person_id_source_key_stats
   UNION ALL
-  SELECT CAST('rows before' AS VARCHAR) AS kind, CAST('person_id_changes' AS VARCHAR) AS name, 0 AS table_id, 0 AS key_type,
-    CAST(0 AS BIGINT) AS group_size, count(*) AS amount
-  FROM cdp_unification_shop.person_id_changes
-  UNION ALL
-  SELECT 'rows added', 'person_id_changes', 0, 0, 0, count(*) FROM cdp_unification_shop.idunify_tmp_script_new_person_id_changes
-  UNION ALL
   SELECT CAST('rows before' AS VARCHAR) AS kind, CAST('person_id_result_key_stats' AS VARCHAR) AS name, 0 AS table_id, 0 AS key_type,
     CAST(0 AS BIGINT) AS group_size, count(*) AS amount
   FROM cdp_unification_shop.person_id_result_key_stats
   UNION ALL
   SELECT 'rows added', 'person_id_result_key_stats', 0, 0, 0, count(*) FROM cdp_unification_shop.idunify_tmp_script_new_person_id_result_key_stats
+  UNION ALL
+  SELECT CAST('rows before' AS VARCHAR) AS kind, CAST('person_id_changes' AS VARCHAR) AS name, 0 AS table_id, 0 AS key_type,
+    CAST(0 AS BIGINT) AS group_size, count(*) AS amount
+  FROM cdp_unification_shop.person_id_changes
+  UNION ALL
+  SELECT 'rows added', 'person_id_changes', 0, 0, 0, count(*) FROM cdp_unification_shop.idunify_tmp_script_new_person_id_changes
 ),
 recorded AS (
   SELECT

@@ -42,16 +42,6 @@ DROP TABLE IF EXISTS cdp_unification_shop.person_id_blocked_keys;
 ALTER TABLE cdp_unification_shop.idunify_tmp_script_new_person_id_blocked_keys RENAME TO cdp_unification_shop.person_id_blocked_keys;
 
 -- Adds the new rows, unless the table no longer has the rows that it had: then they are in already.
-INSERT INTO cdp_unification_shop.person_id_changes (
-  previous_id, new_id, kind, "time"
-)
-SELECT * FROM cdp_unification_shop.idunify_tmp_script_new_person_id_changes
-WHERE (SELECT count(*) FROM cdp_unification_shop.person_id_changes)
-  = (SELECT max(amount) FROM cdp_unification_shop.idunify_tmp_commit WHERE kind = 'rows before' AND name = 'person_id_changes');
-
-DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_person_id_changes;
-
--- Adds the new rows, unless the table no longer has the rows that it had: then they are in already.
 INSERT INTO cdp_unification_shop.person_id_result_key_stats (
   from_table, total_distinct, distinct_with_member_no, distinct_with_email,
   distinct_with_cookie, histogram_member_no, histogram_email, histogram_cookie, "time"
@@ -85,6 +75,16 @@ ALTER TABLE cdp_unification_shop.idunify_tmp_script_new_enriched_orders RENAME T
 DROP TABLE IF EXISTS cdp_unification_shop.people;
 
 ALTER TABLE cdp_unification_shop.idunify_tmp_script_new_people RENAME TO cdp_unification_shop.people;
+
+-- Adds the new rows, unless the table no longer has the rows that it had: then they are in already.
+INSERT INTO cdp_unification_shop.person_id_changes (
+  previous_id, new_id, kind, "time"
+)
+SELECT * FROM cdp_unification_shop.idunify_tmp_script_new_person_id_changes
+WHERE (SELECT count(*) FROM cdp_unification_shop.person_id_changes)
+  = (SELECT max(amount) FROM cdp_unification_shop.idunify_tmp_commit WHERE kind = 'rows before' AND name = 'person_id_changes');
+
+DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_person_id_changes;
 
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_state;
 

@@ -8,7 +8,8 @@ WITH
 reached_ids AS (
   SELECT lookup.persistent_id AS group_id
   FROM cdp_unification_web.person_id_lookup AS lookup
-  JOIN cdp_unification_web.idunify_tmp_script_person_id_changed_values AS seeds ON substr(seeds.key_value, 3) = lookup.id AND CAST(substr(seeds.key_value, 1, 2) AS INTEGER) = lookup.id_key_type
+  JOIN cdp_unification_web.idunify_tmp_script_person_id_changed_values AS seeds
+    ON substr(seeds.key_value, 3) = lookup.id AND CAST(substr(seeds.key_value, 1, 2) AS INTEGER) = lookup.id_key_type
 )
 SELECT DISTINCT group_id FROM reached_ids;
 
@@ -94,7 +95,8 @@ WITH
 previous_graph AS (
   SELECT graph.*
   FROM cdp_unification_web.person_id_graph AS graph
-  JOIN cdp_unification_web.idunify_tmp_script_person_id_previous_lookup AS previous ON previous.id = graph.follower_id AND previous.id_key_type = graph.follower_ns
+  JOIN cdp_unification_web.idunify_tmp_script_person_id_previous_lookup AS previous
+    ON previous.id = graph.follower_id AND previous.id_key_type = graph.follower_ns
 )
 SELECT * FROM previous_graph;
 
@@ -111,7 +113,8 @@ shaken_values AS (
 unshaken AS (
   SELECT graph.*
   FROM cdp_unification_web.idunify_tmp_script_person_id_previous_graph AS graph
-  LEFT JOIN shaken_values AS shaken ON shaken.id = graph.follower_id AND shaken.id_key_type = graph.follower_ns
+  LEFT JOIN shaken_values AS shaken
+    ON shaken.id = graph.follower_id AND shaken.id_key_type = graph.follower_ns
   WHERE shaken.id IS NULL
 ),
 all_links AS (
@@ -152,7 +155,8 @@ shaken_values AS (
 unshaken AS (
   SELECT graph.*
   FROM cdp_unification_web.idunify_tmp_script_person_id_previous_graph AS graph
-  LEFT JOIN shaken_values AS shaken ON shaken.id = graph.follower_id AND shaken.id_key_type = graph.follower_ns
+  LEFT JOIN shaken_values AS shaken
+    ON shaken.id = graph.follower_id AND shaken.id_key_type = graph.follower_ns
   WHERE shaken.id IS NULL
 ),
 all_links AS (

@@ -59,7 +59,8 @@ neighbours AS (
   WHERE key_value <> neighbour
 ),
 counted AS (
-  SELECT CASE id_key_type WHEN 1 THEN '01' WHEN 2 THEN '02' END || id AS key_value FROM cdp_unification_web.idunify_tmp_script_person_id_reached_blocked
+  SELECT CASE id_key_type WHEN 1 THEN '01' WHEN 2 THEN '02' END || id AS key_value
+  FROM cdp_unification_web.idunify_tmp_script_person_id_reached_blocked
 ),
 link_counts AS (
   SELECT key_value, count(DISTINCT neighbour) AS links

@@ -8,7 +8,8 @@ WITH
 freed AS (
   SELECT blocked.id, blocked.id_key_type, blocked.links, blocked."time"
   FROM cdp_unification_web.idunify_tmp_script_person_id_reached_blocked AS blocked
-  LEFT JOIN cdp_unification_web.idunify_tmp_script_person_id_still_blocked AS excepted ON excepted.id = blocked.id AND excepted.id_key_type = blocked.id_key_type
+  LEFT JOIN cdp_unification_web.idunify_tmp_script_person_id_still_blocked AS excepted
+    ON excepted.id = blocked.id AND excepted.id_key_type = blocked.id_key_type
   WHERE excepted.id IS NULL
 ),
 logins_with_blocked AS (

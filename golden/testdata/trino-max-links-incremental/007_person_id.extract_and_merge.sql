@@ -8,7 +8,8 @@ WITH
 reached_ids AS (
   SELECT lookup.canonical_id AS group_id
   FROM cdp_unification_web.person_id_lookup AS lookup
-  JOIN cdp_unification_web.idunify_tmp_script_person_id_changed_values AS seeds ON substr(seeds.key_value, 3) = lookup.id AND CAST(substr(seeds.key_value, 1, 2) AS INTEGER) = lookup.id_key_type
+  JOIN cdp_unification_web.idunify_tmp_script_person_id_changed_values AS seeds
+    ON substr(seeds.key_value, 3) = lookup.id AND CAST(substr(seeds.key_value, 1, 2) AS INTEGER) = lookup.id_key_type
   UNION ALL
   SELECT * FROM cdp_unification_web.idunify_tmp_script_person_id_freed_rows
 )
@@ -97,7 +98,8 @@ CREATE TABLE cdp_unification_web.idunify_tmp_script_new_person_id_blocked_keys
 COMMENT 'Built by idunify' AS
 SELECT blocked.id, blocked.id_key_type, blocked.links, blocked."time"
 FROM cdp_unification_web.person_id_blocked_keys AS blocked
-LEFT JOIN cdp_unification_web.idunify_tmp_script_person_id_reached_blocked AS excepted ON excepted.id = blocked.id AND excepted.id_key_type = blocked.id_key_type
+LEFT JOIN cdp_unification_web.idunify_tmp_script_person_id_reached_blocked AS excepted
+  ON excepted.id = blocked.id AND excepted.id_key_type = blocked.id_key_type
 WHERE excepted.id IS NULL
 UNION ALL
 SELECT * FROM cdp_unification_web.idunify_tmp_script_person_id_still_blocked

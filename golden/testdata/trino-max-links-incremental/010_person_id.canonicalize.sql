@@ -8,7 +8,8 @@ WITH
 previous_graph AS (
   SELECT graph.*
   FROM cdp_unification_web.person_id_graph AS graph
-  JOIN cdp_unification_web.idunify_tmp_script_person_id_previous_lookup AS previous ON previous.id = graph.follower_id AND previous.id_key_type = graph.follower_ns
+  JOIN cdp_unification_web.idunify_tmp_script_person_id_previous_lookup AS previous
+    ON previous.id = graph.follower_id AND previous.id_key_type = graph.follower_ns
 ),
 -- A value's leader is its anchor, or the value that the loops joined that to.
 members AS (

@@ -1,5 +1,17 @@
 -- ==== person_id.changes ====
 
+CREATE TABLE IF NOT EXISTS cdp_unification_shop.person_id_graph
+COMMENT 'Built by idunify' AS
+SELECT * FROM cdp_unification_shop.idunify_tmp_script_new_person_id_graph WHERE false;
+
+CREATE TABLE IF NOT EXISTS cdp_unification_shop.person_id_lookup
+COMMENT 'Built by idunify' AS
+SELECT * FROM cdp_unification_shop.idunify_tmp_script_new_person_id_lookup WHERE false;
+
+CREATE TABLE IF NOT EXISTS cdp_unification_shop.person_id_keys
+COMMENT 'Built by idunify' AS
+SELECT * FROM cdp_unification_shop.idunify_tmp_script_new_person_id_keys WHERE false;
+
 DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_new_person_id_changes;
 
 -- How the last run's ids relate to this run's.

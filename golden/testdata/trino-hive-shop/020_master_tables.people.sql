@@ -42,6 +42,12 @@ email_candidates AS (
     AND source.email IS NOT NULL
     AND CAST(source.email AS VARCHAR) NOT IN ('noreply@shop.example')
 ),
+-- A key's cell is in many rows, so only its best row of each source is ranked.
+email_once AS (
+  SELECT group_id, candidate, priority, max(by_time) AS by_time
+  FROM email_candidates
+  GROUP BY group_id, candidate, priority
+),
 email_ranked AS (
   SELECT
     group_id,
@@ -50,7 +56,7 @@ email_ranked AS (
       PARTITION BY group_id
       ORDER BY priority, by_time DESC NULLS LAST, CAST(candidate AS VARCHAR)
     ) AS place
-  FROM email_candidates
+  FROM email_once
 ),
 email_picks AS (
   SELECT group_id, candidate AS email FROM email_ranked WHERE place = 1
