@@ -55,7 +55,7 @@ func TestEveryStoredFormatIsBuiltOn(t *testing.T) {
 				same(t, "tables after "+file, wantAfterNight[night], s.everything())
 				same(t, "runs after "+file, fmt.Sprint(night), s.value("SELECT count(*) FROM {out}.idunify_state WHERE kind = 'run'"))
 			}
-			same(t, "formats that have files", true, len(files) > 0)
+			same(t, "formats that have files", true, len(files) >= layout.Format)
 		})
 	}
 }
