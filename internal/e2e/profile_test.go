@@ -62,7 +62,7 @@ func profileSite(t *testing.T, kind string) (s *site, earlier [2]string) {
 }
 
 func TestProfileOnEveryEngine(t *testing.T) {
-	on(t, "duckdb hive + iceberg", func(t *testing.T, kind string) {
+	on(t, "duckdb + hive iceberg", func(t *testing.T, kind string) {
 		s, earlier := profileSite(t, kind)
 		ann := s.profile("email=O'B", "--rows")
 		same(t, "id", s.value("SELECT canonical_id FROM {out}.person_id_lookup WHERE id = 'ann'"), ann.ID)

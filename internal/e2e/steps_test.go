@@ -41,10 +41,13 @@ func TestEachStepGivesTheSameTextEverywhere(t *testing.T) {
 		}
 	}
 	on(t, "duckdb hive", func(t *testing.T, kind string) {
-		e := newSite(t, engineURL(t, kind)).engine
+		s := newSite(t, engineURL(t, kind))
+		e, table := s.engine, s.expand("{src}.texts")
+		// Over VALUES, Trino's planner would work each step out itself, row by row, which takes minutes.
 		rows := strings.Join(each(texts, e.Target.Literal), "), (")
+		must(t, e.Exec(t.Context(), engine.SQL(fmt.Sprintf("CREATE TABLE %s AS SELECT CAST(cell AS VARCHAR) AS cell FROM (VALUES (%s)) AS t (cell)", table, rows))))
 		for _, step := range steps {
-			query := fmt.Sprintf("SELECT cell, coalesce(%s, '') FROM (VALUES (%s)) AS t (cell)", keyexpr.Reader{SQL: e.SQL}.Normalized("cell", []normalize.Step{step}), rows)
+			query := fmt.Sprintf("SELECT cell, coalesce(%s, '') FROM %s", keyexpr.Reader{SQL: e.SQL}.Normalized("cell", []normalize.Step{step}), table)
 			pairs, err := engine.Collect(t.Context(), e, engine.SQL(query), func(pair *[2]string) []any { return []any{&pair[0], &pair[1]} })
 			must(t, err)
 			same(t, "texts", len(texts), len(pairs))
