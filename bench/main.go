@@ -56,7 +56,8 @@ func measure(ctx context.Context, name string, s site) (err error) {
 	if !exists {
 		return fmt.Errorf("-measure takes night and baseline, not %q", name)
 	}
-	if s.dir, err = os.MkdirTemp("", "idunify-bench"); err != nil {
+	s.dir, err = os.MkdirTemp("", "idunify-bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(s.dir)

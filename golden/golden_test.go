@@ -37,7 +37,8 @@ func TestCases(t *testing.T) {
 				check(t, golden.Update(dir, files))
 			}
 			diff, err := golden.Diff(dir, files)
-			if check(t, err); diff != "" {
+			check(t, err)
+			if diff != "" {
 				t.Errorf("if this change is wanted, run `make golden`:\n%s", diff)
 			}
 			present, err := os.ReadDir(dir)
@@ -86,7 +87,8 @@ func TestDiffShowsChangedMissingAndStaleFilesAndLeavesOthersAlone(t *testing.T) 
 		t.Errorf("the diff is:\n%s", diff)
 	}
 	check(t, golden.Update(dir, files))
-	if diff, err = golden.Diff(dir, files); diff != "" || err != nil {
+	diff, err = golden.Diff(dir, files)
+	if diff != "" || err != nil {
 		t.Errorf("after an update: %v\n%s", err, diff)
 	}
 	_, err = os.Stat(filepath.Join(dir, "notes.sql"))

@@ -46,7 +46,7 @@ func (a *app) addCommonFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&a.schema, "schema", "", "`NAME` of the output schema (default cdp_unification_<name>)")
 	flags.Var(atLeast{&a.buckets, 1}, "buckets", "buckets of the graph and lookup tables")
 	flags.Var(clock{&a.now}, "now", "the run's clock, as RFC 3339 or Unix seconds (default: the present)")
-	flags.BoolVar(&a.json, "json", false, "print one JSON object (run, status, doctor, plan, explain, profile, compare)")
+	flags.BoolVar(&a.json, "json", false, "print one JSON object (run, rollback, status, doctor, plan, explain, profile, compare)")
 	flags.Var(atLeast{&a.parallel, 1}, "parallel", "tasks to run at once (default: what measures best)")
 	flags.Var(assignments{&a.config.Params}, "param", "the value of a ${variable}; may be repeated")
 	flags.StringVar(&a.config.ParamsFile, "params", "", "YAML `FILE` with values of variables")
@@ -92,6 +92,10 @@ func (a *app) configCommand(command *cobra.Command, work func(ctx context.Contex
 func (a *app) engineURL() string { return cmp.Or(a.engine, os.Getenv("IDUNIFY_ENGINE"), defaultEngine) }
 
 func (a *app) dataDir(u *config.Unification) string { return cmp.Or(a.data, filepath.Dir(u.Path)) }
+
+func (a *app) outputSchema(u *config.Unification) string {
+	return diag.Fold(cmp.Or(a.schema, u.Schema()))
+}
 
 // access is what a command needs of its engine; see engine.Options.
 type access struct{ readOnly, skipSession bool }

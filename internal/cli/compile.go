@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -73,7 +72,7 @@ func addScriptFlags(command *cobra.Command) *scriptFlags {
 
 func (a *app) compile(ctx context.Context, u *config.Unification, flags *scriptFlags) (script.Script, error) {
 	input := script.Input{Input: planner.Input{
-		Config: u, Schema: layout.Schema{Name: diag.Fold(cmp.Or(a.schema, u.Schema()))}, Incremental: flags.incremental, Options: flags.resolve(a, u),
+		Config: u, Schema: layout.Schema{Name: a.outputSchema(u)}, Incremental: flags.incremental, Options: flags.resolve(a, u),
 	}}
 	input.Loops = planner.SameLoops(u, flags.loops)
 	if flags.incremental && flags.fullRefresh {

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,15 +23,16 @@ func (a *app) doctorCommand() *cobra.Command {
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
 		return a.withEngine(ctx, toRun, func(e *engine.Engine) error {
 			diagnosis := run.Diagnose(ctx, e, u, flags.resolve(a, u))
-			if !a.json {
+			var err error
+			if a.json {
+				err = printJSON(a.stdout, diagnosis)
+			} else {
 				a.printDiagnosis(diagnosis)
-			} else if err := printJSON(a.stdout, diagnosis); err != nil {
-				return err
 			}
-			if !diagnosis.CanRun {
+			if err == nil && !diagnosis.CanRun {
 				return errQuiet
 			}
-			return nil
+			return err
 		})
 	})
 }
@@ -55,29 +55,5 @@ func (a *app) printDiagnosis(d *run.Diagnosis) {
 		fmt.Fprintf(a.stdout, "A run would publish %s.\n", d.Publishing)
 	} else {
 		fmt.Fprintln(a.stdout, "A run would fail.")
-	}
-}
-
-func (a *app) convertCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "convert", Short: "Rewrite a DuckDB file so that DuckDB 1.4 and later can open it", Args: arguments(0, 0),
-		Long:    "Rewrite the DuckDB file of --engine in the storage format that new files have. It needs room for a copy.",
-		Example: "  idunify convert --engine duckdb:idunify.duckdb",
-		RunE: func(command *cobra.Command, _ []string) error {
-			address, err := engine.ParseURL(a.engineURL())
-			if err != nil {
-				return err
-			}
-			if _, err := os.Stat(address.Path); err != nil {
-				return diag.Errorf("convert needs --engine duckdb:FILE, with a file that exists")
-			}
-			return a.withEngine(command.Context(), toRun, func(e *engine.Engine) error {
-				if err := e.RewriteFile(command.Context()); err != nil {
-					return err
-				}
-				fmt.Fprintf(a.stdout, "Converted %s.\n", diag.Printable(address.Path))
-				return nil
-			})
-		},
 	}
 }

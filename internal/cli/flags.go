@@ -43,7 +43,8 @@ type atLeast struct {
 func (n atLeast) String() string { return strconv.Itoa(*n.value) }
 func (atLeast) Type() string     { return "N" }
 func (n atLeast) Set(text string) (err error) {
-	if *n.value, err = strconv.Atoi(text); err != nil || *n.value < n.least {
+	*n.value, err = strconv.Atoi(text)
+	if err != nil || *n.value < n.least {
 		return fmt.Errorf("it must be a whole number, %d or more", n.least)
 	}
 	return nil
@@ -56,7 +57,8 @@ func (percent) String() string { return "" }
 func (percent) Type() string   { return "PERCENT" }
 func (p percent) Set(text string) error {
 	share, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
-	if *p.value = &share; err == nil && share >= 0 && share <= 100 {
+	*p.value = &share
+	if err == nil && share >= 0 && share <= 100 {
 		return nil
 	}
 	return errors.New("it must be a number from 0 to 100")
@@ -87,7 +89,8 @@ func (c clock) Set(text string) (err error) {
 		*c.value = time.Unix(seconds, 0)
 		return nil
 	}
-	if *c.value, err = time.Parse(time.RFC3339, text); err != nil {
+	*c.value, err = time.Parse(time.RFC3339, text)
+	if err != nil {
 		return errors.New("it must be Unix seconds, or a time such as 2025-03-01T02:00:00Z")
 	}
 	return nil

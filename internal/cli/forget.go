@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -20,7 +19,6 @@ import (
 	"github.com/idunify/idunify/internal/forget"
 	"github.com/idunify/idunify/internal/forgotten"
 	"github.com/idunify/idunify/internal/group"
-	"github.com/idunify/idunify/internal/published"
 	"github.com/idunify/idunify/internal/run"
 )
 
@@ -48,11 +46,7 @@ func (a *app) forgetCommand() *cobra.Command {
 		if err := a.completeOptions(&options); err != nil {
 			return err
 		}
-		err = a.withEngine(ctx, toRun, func(e *engine.Engine) error { return a.forget(ctx, e, order, options) })
-		if _, stale := errors.AsType[*published.StaleError](err); stale {
-			return fmt.Errorf("%w; run first: %s", err, a.commandLine("run", u))
-		}
-		return err
+		return a.adviseToRun(u, a.withEngine(ctx, toRun, func(e *engine.Engine) error { return a.forget(ctx, e, order, options) }))
 	})
 }
 

@@ -53,7 +53,8 @@ func (a *app) airflowCommand() *cobra.Command {
 	command.Flags().Lookup("dry-run").Hidden = true
 
 	return a.configCommand(command, func(_ context.Context, u *config.Unification, _ []string) (err error) {
-		if dag.WorkDir, err = filepath.Abs(dag.WorkDir); err != nil {
+		dag.WorkDir, err = filepath.Abs(dag.WorkDir)
+		if err != nil {
 			return err
 		}
 		site, err := dataset.NewSite(a.engineURL(), a.outputSchema(u), dag.WorkDir)

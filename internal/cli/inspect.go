@@ -24,7 +24,11 @@ import (
 
 // withPublished opens the engine to read what a run left, and says to run first if that is not there.
 func (a *app) withPublished(ctx context.Context, u *config.Unification, work func(*engine.Engine, layout.Schema) error) error {
-	err := a.withEngine(ctx, toRead, func(e *engine.Engine) error { return work(e, run.OutputSchema(e, u, a.schema)) })
+	return a.adviseToRun(u, a.withEngine(ctx, toRead, func(e *engine.Engine) error { return work(e, run.OutputSchema(e, u, a.schema)) }))
+}
+
+// adviseToRun adds the command to an error that a run would mend.
+func (a *app) adviseToRun(u *config.Unification, err error) error {
 	if _, stale := errors.AsType[*published.StaleError](err); stale {
 		return fmt.Errorf("%w; run first: %s", err, a.commandLine("run", u))
 	}

@@ -33,10 +33,12 @@ func (a *app) withOthers(ctx context.Context, u *config.Unification, o *otherRes
 	if o.schema == "" {
 		return diag.Errorf("name the schema that holds the other result: --%s SCHEMA", o.flag)
 	}
-	ids := u.IDs
-	if id, err := u.FindID(o.id); err != nil {
+	id, err := u.FindID(o.id)
+	if err != nil {
 		return err
-	} else if o.id != "" {
+	}
+	ids := u.IDs
+	if o.id != "" {
 		ids = []*config.ID{id}
 	}
 	return a.withPublished(ctx, u, func(e *engine.Engine, own layout.Schema) error {
@@ -98,10 +100,12 @@ func (a *app) compareCommand() *cobra.Command {
 		return a.withOthers(ctx, u, with, func(e *engine.Engine, schema layout.Schema, others []migrate.Other) (err error) {
 			ours, counts := make([]*published.Result, len(others)), map[string]migrate.Counts{}
 			for i, other := range others {
-				if ours[i], err = published.Open(ctx, e, schema, other.ID); err != nil {
+				ours[i], err = published.Open(ctx, e, schema, other.ID)
+				if err != nil {
 					return err
 				}
-				if counts[other.ID.Name], err = other.Compare(ctx, ours[i]); err != nil {
+				counts[other.ID.Name], err = other.Compare(ctx, ours[i])
+				if err != nil {
 					return err
 				}
 			}

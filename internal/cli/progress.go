@@ -45,7 +45,8 @@ func (p *progress) observe(event run.Event) {
 	case run.Warned:
 		fmt.Fprintln(p.out, "warning:", printableLines(event.Text))
 	case run.Started:
-		if p.lastLine[event.Task] = time.Now(); p.terminal != nil {
+		p.lastLine[event.Task] = time.Now()
+		if p.terminal != nil {
 			p.bars[event.Task] = p.terminal.AddBar(0, mpb.BarRemoveOnComplete(),
 				mpb.PrependDecorators(decor.Elapsed(decor.ET_STYLE_GO, decor.WC{W: 8}), decor.Name("  "+event.Task+" ", decor.WCSyncWidthR)),
 				mpb.AppendDecorators(decor.Percentage()))
@@ -59,7 +60,8 @@ func (p *progress) observe(event run.Event) {
 			fmt.Fprintf(p.out, "%7.0f%%  %s\n", event.Percent, event.Task)
 		}
 	case run.Ended:
-		if delete(p.lastLine, event.Task); bar != nil {
+		delete(p.lastLine, event.Task)
+		if bar != nil {
 			bar.Abort(true)
 		}
 		line := fmt.Sprintf("%7.2fs  %s", event.Took.Seconds(), event.Task)

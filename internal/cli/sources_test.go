@@ -39,7 +39,8 @@ func enrich(t *testing.T, name, text string) (rows []string, messages string, st
 	}
 	var stdout, stderr bytes.Buffer
 	args := []string{filepath.Join(dir, "unify.yml"), "--engine", "duckdb:" + filepath.Join(dir, "out.duckdb")}
-	if status = Run(append([]string{"run"}, args...), &stderr, &stderr); status == 0 {
+	status = Run(append([]string{"run"}, args...), &stderr, &stderr)
+	if status == 0 {
 		status = Run(append([]string{"export"}, append(args, "enriched_contacts", "--format", "jsonl")...), &stdout, &stderr)
 	}
 	return slices.Sorted(strings.Lines(stdout.String())), stderr.String(), status

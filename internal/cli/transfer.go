@@ -93,7 +93,8 @@ func (a *app) export(ctx context.Context, e *engine.Engine, schema layout.Schema
 	if err != nil {
 		return err
 	}
-	if names, err = exportable(u, names, listing); err != nil {
+	names, err = exportable(u, names, listing)
+	if err != nil {
 		return err
 	}
 	columns, err := e.Columns(ctx, schema, names)
@@ -163,7 +164,8 @@ func exportable(u *config.Unification, names []string, listing map[string]engine
 	}
 	slices.Sort(existing)
 	for i, name := range names {
-		switch names[i] = diag.Fold(name); {
+		names[i] = diag.Fold(name)
+		switch {
 		case slices.Contains(existing, names[i]):
 		case slices.Contains(outputs, names[i]):
 			return nil, published.Missing(name)

@@ -46,7 +46,8 @@ func (a *app) validateCommand() *cobra.Command {
 func (a *app) withSources(ctx context.Context, u *config.Unification, use func(*engine.Engine, discover.Found) error) error {
 	look := func(e *engine.Engine) error {
 		found, err := discover.Sources(ctx, e, u, a.dataDir(u))
-		if a.warn(found.Warnings...); err != nil {
+		a.warn(found.Warnings...)
+		if err != nil {
 			return err
 		}
 		return use(e, found)

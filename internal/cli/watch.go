@@ -33,10 +33,6 @@ func (a *app) addWatchFlags(flags *pflag.FlagSet) *watch {
 	return w
 }
 
-func (a *app) outputSchema(u *config.Unification) string {
-	return diag.Fold(cmp.Or(a.schema, u.Schema()))
-}
-
 // start fails only for a wrong call.
 func (w *watch) start(u *config.Unification, options run.Options) error {
 	w.subject = monitor.Subject{Unification: u.Name, Schema: w.app.outputSchema(u)}

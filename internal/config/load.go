@@ -35,7 +35,8 @@ func Load(path string, options Options) (*Unification, error) {
 	}
 	var task workflowTask
 	if strings.HasSuffix(diag.Fold(path), ".dig") {
-		if task, err = findTask(root, options.Task); err != nil {
+		task, err = findTask(root, options.Task)
+		if err != nil {
 			return nil, err
 		}
 		root, definitions = task.content.Get("unification"), append(definitions, task.exports()...)

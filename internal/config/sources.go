@@ -37,7 +37,8 @@ func (o object) filter() Filter {
 	if source, ok := o.text(node, "valid_regexp"); ok {
 		var err error
 		filter.PatternAt = node.At
-		if filter.Pattern, err = javaregexp.Parse(source); err != nil {
+		filter.Pattern, err = javaregexp.Parse(source)
+		if err != nil {
 			o.problems.Add(node.At, "", "valid_regexp: %v", err)
 		}
 	}
@@ -69,7 +70,8 @@ func (o object) table(number int) *Table {
 	aliasAt := table.At
 	if alias := o.optional("as"); alias != nil {
 		table.Alias, aliasAt = o.name(alias)
-	} else if table.Alias = diag.Fold(table.Name); table.Alias != "" {
+	} else if table.Name != "" {
+		table.Alias = diag.Fold(table.Name)
 		o.checkName(table.Name, table.At, "add `as:` with a name of letters, digits and _")
 	}
 	o.tables.add(o.decoder, "table", table.Alias, aliasAt, table)

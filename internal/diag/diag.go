@@ -17,7 +17,8 @@ type File struct {
 // Line returns line n, counted from 1, or "" past the end.
 func (f *File) Line(n int) string {
 	for line := range strings.Lines(f.Text) {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			return strings.TrimRight(line, "\r\n")
 		}
 	}

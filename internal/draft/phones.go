@@ -23,7 +23,8 @@ func choosePhoneSteps(k *key, fields []*field) {
 	abroad, atHome := map[string]bool{}, map[string]bool{}
 	for _, f := range fields {
 		for text := range f.texts {
-			switch text = strings.ReplaceAll(strings.TrimSpace(text), "(0)", ""); {
+			text = strings.ReplaceAll(strings.TrimSpace(text), "(0)", "")
+			switch {
 			case isJunk(text) || !couldBePhone(text):
 			case international.MatchString(text):
 				abroad[strings.TrimLeft(digitsOf(text), "0")] = true

@@ -272,7 +272,8 @@ func TestTheNextRunUndoesKillDashNine(t *testing.T) {
 			}
 			must(t, process.Process.Kill())
 			contains(t, process.Wait(), "killed")
-			if s.open(); s.value("SELECT count(*) FROM {out}.idunify_state WHERE kind = 'run'") == "1" {
+			s.open()
+			if s.value("SELECT count(*) FROM {out}.idunify_state WHERE kind = 'run'") == "1" {
 				s.run()
 			}
 			same(t, "tables after a kill after "+after, undisturbed.everything(), s.everything())

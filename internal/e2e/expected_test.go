@@ -118,7 +118,8 @@ func (s *solution) addStats(w *world, all tables, full bool) {
 			delete(sizes, 0)
 			result["histogram_"+k.name] = strings.Join(each(slices.Sorted(maps.Keys(sizes)), func(n int) string { return fmt.Sprint(n, ":", sizes[n]) }), ",")
 		}
-		if all.add(s.name+"_result_key_stats", result); full {
+		all.add(s.name+"_result_key_stats", result)
+		if full {
 			all.add(s.name+"_source_key_stats", source)
 		}
 	}

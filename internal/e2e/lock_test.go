@@ -110,13 +110,15 @@ func TestAnInterruptCancelsTheQueryAndFreesTheLock(t *testing.T) {
 		_, err = progress.Read(make([]byte, 1)) // the first task has ended
 		must(t, err)
 		if kind != "duckdb" {
-			for s.open(); s.value(running) == "0"; {
+			s.open()
+			for s.value(running) == "0" {
 				time.Sleep(100 * time.Millisecond)
 			}
 		}
 		must(t, process.Process.Signal(os.Interrupt))
 		contains(t, process.Wait(), "exit status 1")
-		if s.open(); kind != "duckdb" {
+		s.open()
+		if kind != "duckdb" {
 			same(t, "queries that still run", "0", s.value(running))
 		}
 		same(t, "tables", nil, s.tableNames())

@@ -117,7 +117,8 @@ func TestRowsThatArriveDuringARunAreNotMissed(t *testing.T) {
 				mutex.Lock()
 				if table := pick(w, w.tables); w.chance(15) {
 					from := len(table.rows)
-					if w.grow(table, 1); w.chance(30) {
+					w.grow(table, 1)
+					if w.chance(30) {
 						table.rows = append(table.rows, w.newRow(table, pick(w, table.rows).time))
 					}
 					writer.exec("INSERT INTO {src}." + table.name + " " + s.selectOf(table, table.rows[from:]))

@@ -140,7 +140,8 @@ func (s *site) selectRows(columns []string, rows []row) string {
 			cells[1] = fmt.Sprint(*r.time)
 		}
 		for _, cell := range r.cells {
-			if cells = append(cells, "NULL"); cell != nil {
+			cells = append(cells, "NULL")
+			if cell != nil {
 				cells[len(cells)-1] = s.engine.Target.Literal(*cell)
 			}
 		}

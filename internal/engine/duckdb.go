@@ -148,7 +148,8 @@ func (f *regexpFunction) Executor() duckdb.ScalarFuncExecutor {
 		matcher, known := f.matchers.Load(pattern)
 		if !known {
 			var err error
-			if matcher, err = javaregexp.NewMatcher(pattern); err != nil {
+			matcher, err = javaregexp.NewMatcher(pattern)
+			if err != nil {
 				return nil, err
 			}
 			f.matchers.Store(pattern, matcher)

@@ -151,7 +151,8 @@ func (e *Engine) each(ctx context.Context, query Statement, start func(), visit 
 			return err
 		}
 		defer rows.Close()
-		for start(); visitErr == nil && rows.Next(); {
+		start()
+		for visitErr == nil && rows.Next() {
 			visitErr = visit(rows)
 		}
 		return rows.Err()

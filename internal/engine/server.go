@@ -74,7 +74,8 @@ func clientConfig(address Address, options Options, token *bearer) (*trino.Confi
 		location.Scheme = "https"
 	}
 	base := location.String()
-	if location.User = url.User(address.User); options.Password != "" {
+	location.User = url.User(address.User)
+	if options.Password != "" {
 		location.User = url.UserPassword(address.User, options.Password)
 	}
 	files := trino.Config{ServerURI: base, SSLClientCertPath: options.ClientCert}

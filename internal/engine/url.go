@@ -58,7 +58,8 @@ const urlForms = "write duckdb:FILE, trino://user@host:port/catalog or presto://
 // ParseURL reads an engine URL. Its errors never repeat the URL, which may hold a secret by mistake.
 func ParseURL(text string) (Address, error) {
 	if path, ok := strings.CutPrefix(text, "duckdb:"); ok {
-		if path = strings.TrimPrefix(path, "//"); path == "" || strings.ContainsAny(path, "?\x00") {
+		path = strings.TrimPrefix(path, "//")
+		if path == "" || strings.ContainsAny(path, "?\x00") {
 			return Address{}, diag.Errorf("a DuckDB URL is duckdb:FILE, and takes no parameters")
 		}
 		return Address{Dialect: "duckdb", Path: path}, nil
@@ -90,7 +91,8 @@ func (a *Address) readParameters(query string) error {
 		if name != "tls" {
 			return diag.Errorf("the engine URL has an unknown parameter %q; the only one is tls=true, and secrets go in IDUNIFY_PASSWORD or IDUNIFY_TOKEN", name)
 		}
-		if a.TLS, err = strconv.ParseBool(values[len(values)-1]); err != nil {
+		a.TLS, err = strconv.ParseBool(values[len(values)-1])
+		if err != nil {
 			return diag.Errorf("tls in the engine URL must be true or false")
 		}
 		a.noTLS = !a.TLS

@@ -67,7 +67,8 @@ func (x *Explanation) Answer() Answer {
 			answer.Values[i].ID = &s.groups[0].ID
 		}
 	}
-	if answer.ID = answer.Values[0].ID; answer.ID != nil {
+	answer.ID = answer.Values[0].ID
+	if answer.ID != nil {
 		own := x.subjects[0].groups[0]
 		answer.Leader, answer.GroupSize = new(named(own.Leader)), own.Size
 	}

@@ -130,7 +130,10 @@ func (f finder) name(ctx context.Context, requests []Request) ([]*Person, error)
 		person := &Person{Place: request.Place, Until: f.clock}
 		if request.key == nil {
 			person.ID = current[request.text]
-		} else if person.ID, err = ownerOf(request, f.valuesOf(request), groups, blocked); err != nil {
+		} else {
+			person.ID, err = ownerOf(request, f.valuesOf(request), groups, blocked)
+		}
+		if err != nil {
 			return nil, err
 		}
 		switch {

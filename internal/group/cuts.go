@@ -28,7 +28,8 @@ func (g *Group) Cuts() []Cut {
 			if above > 0 {
 				cut.Pieces++
 			}
-			if cut.Detached = size - 1 - max(above, below.largest); cut.Pieces > 1 {
+			cut.Detached = size - 1 - max(above, below.largest)
+			if cut.Pieces > 1 {
 				cuts = append(cuts, cut)
 			}
 		}
@@ -61,7 +62,8 @@ func (s *cutSearch) value(value Value) (earliest, size int) {
 		if reached == 0 {
 			reached, values = s.row(row)
 		}
-		if earliest, size = min(earliest, reached), size+values; reached >= order && values > 0 {
+		earliest, size = min(earliest, reached), size+values
+		if reached >= order && values > 0 {
 			below.pieces, below.total, below.largest = below.pieces+1, below.total+values, max(below.largest, values)
 		}
 	}

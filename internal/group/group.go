@@ -101,7 +101,8 @@ func (g *Group) Walk(starts ...Value) func(yield func(Step) bool) {
 func (g *Group) Chain(from, to Value) ([]Step, bool) {
 	reachedBy := map[Value]Step{}
 	for step := range g.Walk(from) {
-		if reachedBy[step.To] = step; step.To == to {
+		reachedBy[step.To] = step
+		if step.To == to {
 			break
 		}
 	}

@@ -34,7 +34,8 @@ func (o Other) changes(ours *published.Result) string {
 
 // Compare counts the other result's ids by what ours does with them.
 func (o Other) Compare(ctx context.Context, ours *published.Result) (counts Counts, err error) {
-	if counts.Total, err = engine.Value[int64](ctx, o.engine, engine.SQL(o.engine.SQL.Render("count ids of lookup", o.Lookup))); err != nil {
+	counts.Total, err = engine.Value[int64](ctx, o.engine, engine.SQL(o.engine.SQL.Render("count ids of lookup", o.Lookup)))
+	if err != nil {
 		return counts, err
 	}
 	type count struct {

@@ -47,7 +47,8 @@ func Open(ctx context.Context, e *engine.Engine, schema layout.Schema, id *confi
 		names = append(names, table.Enriched())
 	}
 	var err error
-	if r.columns, err = e.Columns(ctx, schema, names); err != nil {
+	r.columns, err = e.Columns(ctx, schema, names)
+	if err != nil {
 		return nil, err
 	}
 	for _, output := range []config.Output{config.Lookup, config.Graph, config.KeyList} {

@@ -83,9 +83,8 @@ func (w *walk) recordState(ctx context.Context) ([]publish.Move, error) {
 
 // readyHistories settles how this run's rows get into each history.
 func (w *walk) readyHistories(ctx context.Context) error {
-	var histories []stagedTable
+	var histories, others []stagedTable
 	var names []string
-	others := w.staged[:0:0]
 	for _, table := range w.staged {
 		switch {
 		case !table.output.IsHistory():

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -25,7 +26,7 @@ func (w *walk) survey(ctx context.Context, task string, binder bind.Binder, ques
 		least, most sql.NullInt64
 	}
 	findings, err := ask(ctx, w.runner, task, binder.Statement(question), func(f *finding) []any { return []any{&f.table, &f.part, &f.least, &f.most} })
-	slices.SortFunc(findings, func(a, b finding) int { return (a.table-b.table)<<16 + a.part - b.part })
+	slices.SortFunc(findings, func(a, b finding) int { return cmp.Or(a.table-b.table, a.part-b.part) })
 	for _, f := range findings {
 		table := w.tableOf(f.table)
 		switch {

@@ -33,7 +33,9 @@ func (w *walk) readySwaps(ctx context.Context) error {
 	for _, step := range swaps {
 		if canMerge {
 			w.stage(stagedTable{step.Output, w.binder.Move(step)})
-		} else if err := w.stageWhole(ctx, step.Output, step.SQL); err != nil {
+			continue
+		}
+		if err := w.stageWhole(ctx, step.Output, step.SQL); err != nil {
 			return err
 		}
 	}

@@ -54,7 +54,8 @@ func (c *checker) patterns(u *config.Unification) {
 		if found || filter.Pattern == nil {
 			return
 		}
-		if text, found = filter.Pattern.Runaway(); found {
+		text, found = filter.Pattern.Runaway()
+		if found {
 			c.problems.Add(filter.PatternAt, "avoid a repeat inside a repeat, as in (a+)+",
 				"valid_regexp takes too long on a text such as %q, and the server has no time limit for it", text)
 		}

@@ -51,7 +51,8 @@ func (in *inspection) addLine(number int, text, end []byte) {
 	if !continues {
 		in.startRow(number, text)
 	}
-	if in.rowSize += len(text) + len(end); in.rowSize > maxRowBytes {
+	in.rowSize += len(text) + len(end)
+	if in.rowSize > maxRowBytes {
 		note(&in.longRow, in.rowLine)
 	}
 	if in.isQuoting {

@@ -69,7 +69,8 @@ func (r *reader) view(ctx context.Context, files []file) (*View, error) {
 	if err := r.engine.Exec(ctx, engine.SQL(view.Definition)); err != nil {
 		return nil, err
 	}
-	if view.Columns, err = r.describe(ctx, r.engine.SQL.Render("all", view.SQL())); err != nil {
+	view.Columns, err = r.describe(ctx, r.engine.SQL.Render("all", view.SQL()))
+	if err != nil {
 		return nil, err
 	}
 	if view.HasFractions {

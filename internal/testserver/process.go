@@ -63,13 +63,16 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 		}
 		c.product = "presto"
 	}
-	if c.home, err = Install(ctx, options.Presto); err != nil {
+	c.home, err = Install(ctx, options.Presto)
+	if err != nil {
 		return nil, err
 	}
-	if c.port, err = FreePort(); err != nil {
+	c.port, err = FreePort()
+	if err != nil {
 		return nil, err
 	}
-	if c.dir, err = os.MkdirTemp("", "idunify-"+c.product); err != nil {
+	c.dir, err = os.MkdirTemp("", "idunify-"+c.product)
+	if err != nil {
 		return nil, err
 	}
 	var nodes []*Node
@@ -81,7 +84,8 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	}}
 	for i := 0; i <= options.Workers && err == nil; i++ {
 		var node *Node
-		if node, err = c.node(i); err == nil {
+		node, err = c.node(i)
+		if err == nil {
 			nodes, err = append(nodes, node), node.Start()
 		}
 	}
@@ -113,7 +117,10 @@ func (c cluster) node(i int) (*Node, error) {
 	if i == 0 {
 		maps.Copy(files, c.Files)
 		properties = slices.Concat(properties, c.Properties, []string{fmt.Sprint("node-scheduler.include-coordinator=", c.Workers == 0)})
-	} else if port, err = FreePort(); err != nil {
+	} else {
+		port, err = FreePort()
+	}
+	if err != nil {
 		return nil, err
 	}
 	plugins, main := []string{"hive", "iceberg", "memory", "password-authenticators"}, "io.trino.server.TrinoServer"

@@ -97,7 +97,8 @@ func (t Table) WriteCSV(ctx context.Context, w io.Writer, spreadsheet bool) erro
 	}
 	err := t.each(ctx, func(cells []sql.NullString, kinds []sqltype.Kind) error {
 		for i, cell := range cells {
-			if record[i] = cell.String; !isNumber(kinds[i]) {
+			record[i] = cell.String
+			if !isNumber(kinds[i]) {
 				record[i] = guard(cell.String)
 			}
 		}

@@ -232,12 +232,14 @@ func (l Loader) send(ctx context.Context, view *sourcefile.View, table tableColu
 		}
 		literals := make([]string, len(cells))
 		for i, cell := range cells {
-			if literals[i] = "NULL"; cell.Valid {
+			literals[i] = "NULL"
+			if cell.Valid {
 				literals[i] = l.Target.Target.Literal(cell.String)
 			}
 		}
 		table.Rows = append(table.Rows, "("+strings.Join(literals, ", ")+")")
-		if size += len(table.Rows[len(table.Rows)-1]) + 2; size > insertBytes {
+		size += len(table.Rows[len(table.Rows)-1]) + 2
+		if size > insertBytes {
 			return flush()
 		}
 		return nil

@@ -38,7 +38,8 @@ func (c converter) convert(n *yaml.Node) *Node {
 	case c.tooLarge != nil:
 		return &Node{At: at}
 	case n.Kind == yaml.AliasNode:
-		if node = c.anchors[n.Alias]; node == nil {
+		node = c.anchors[n.Alias]
+		if node == nil {
 			return fault(at, "", "the alias *%s stands inside its own anchor", n.Value)
 		}
 		return node
@@ -80,7 +81,8 @@ func (c converter) mapping(n *yaml.Node, at diag.Position) *Node {
 			continue
 		}
 		if rawKey.Tag == "!!merge" {
-			if defaults = append(defaults, value.Items...); value.Kind != List {
+			defaults = append(defaults, value.Items...)
+			if value.Kind != List {
 				defaults = append(defaults, value)
 			}
 			continue
@@ -152,7 +154,8 @@ func (c converter) overlay(node *Node, field Field) {
 
 // spend counts a copied field, and reports whether copying may go on.
 func (c converter) spend(at diag.Position) bool {
-	if c.merged++; c.merged > maxValues {
+	c.merged++
+	if c.merged > maxValues {
 		c.refuseValues(at)
 	}
 	return c.tooLarge == nil

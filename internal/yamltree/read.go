@@ -82,7 +82,8 @@ func (r *reader) file(path string, from diag.Position) *Node {
 	for _, mark := range []string{",", ":", "- ", "-\n", "[", "{", "? "} {
 		r.marks += strings.Count(text, mark)
 	}
-	if r.bytes += len(text); r.bytes > maxBytes {
+	r.bytes += len(text)
+	if r.bytes > maxBytes {
 		return r.refuse(diag.Position{File: file}, fmt.Sprint(maxBytes>>20, " MiB"))
 	}
 	if r.marks > maxValues {

@@ -81,7 +81,8 @@ func (v *Variables) expand(text string) (string, *diag.Problem) {
 		if problem != nil {
 			return "", problem
 		}
-		if v.spent += len(value); v.spent > maxExpandedBytes {
+		v.spent += len(value)
+		if v.spent > maxExpandedBytes {
 			return "", &diag.Problem{Message: fmt.Sprintf("variables expand to more than %d MiB", maxExpandedBytes>>20)}
 		}
 		out.WriteString(value)
