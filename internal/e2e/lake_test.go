@@ -66,7 +66,7 @@ func TestOutputsChangeBetweenTablesAndViews(t *testing.T) {
 			same(t, "the form of "+name, publish.Views, s.listing().FormOf(name))
 		}
 		s.run()
-		s.run()
+		same(t, "the mode once they are tables again", "incremental", s.run().Mode)
 		same(t, "tables", slices.Sorted(slices.Values(append(s.config.Outputs(), layout.StateTable))), s.listing().Where(func(string) bool { return true }))
 		same(t, "runs in the stats", "4", s.value("SELECT count(*) FROM {out}.person_id_result_key_stats WHERE from_table = '*'"))
 	})

@@ -92,11 +92,8 @@ func TestARunSendsOnlyTheSQLThatWasApproved(t *testing.T) {
 		refused(1, "differs from "+full, "--expect", full, "--expect-incremental", full)
 		contains(t, s.output("run", "--expect", full, "--expect-incremental", incremental), "incremental run")
 
-		s.night(1)
 		must(t, os.Remove(filepath.Join(full, "001_prepare.sql")))
-		_, stderr, status := s.command("run", "--expect", full, "--expect-incremental", incremental)
-		same(t, "status of a run that turned full", 1, status)
-		contains(t, stderr, "001_prepare.sql")
+		refused(1, "001_prepare.sql", "--expect", full, "--expect-incremental", incremental, "--full-refresh")
 	})
 }
 

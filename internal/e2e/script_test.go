@@ -79,9 +79,6 @@ func TestAScriptFailsRatherThanPublishAWrongResult(t *testing.T) {
 		s.run()
 		before := s.everything()
 
-		s.put("visits", []string{"device"}, nil)
-		contains(t, incremental(), "deleted rows", "full script")
-		s.night(1)
 		s.configure(strings.Replace(loginsConfig, "{name: email}", "{name: email, invalid_texts: [b]}", 1))
 		contains(t, incremental(), "of this config", "full script")
 

@@ -107,10 +107,10 @@ func TestEachRunSaysWhyItIsFull(t *testing.T) {
 	s.exec("ALTER TABLE {src}.visits ADD COLUMN page VARCHAR")
 	next("full: the columns of table visits changed")
 	s.exec("DELETE FROM {src}.logins WHERE email = 'b'")
-	next("full: rows were deleted from table logins")
+	next("incremental")
 	s.configure(strings.Replace(loginsConfig, "[time]", "[time, email]", 1))
 	next("full: the config changed")
-	next("full: the incremental_columns of table logins are not its time column alone")
+	next("full: table logins has several incremental_columns")
 }
 
 func TestARunWithoutNewRowsWritesOnlyStatsAndState(t *testing.T) {

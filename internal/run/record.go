@@ -92,7 +92,7 @@ func (w *walk) readyHistories(ctx context.Context) error {
 		case !w.tables.Has(table.output.Name):
 			table.move.Kind = w.binder.Publishes
 			others = append(others, table)
-		case !w.addsNoChanges(table.output.Name):
+		case !w.addsNoChanges(table.output.Name) || w.changesForm(table.output.Name):
 			histories, names = append(histories, table), append(names, table.output.Name)
 		}
 	}
