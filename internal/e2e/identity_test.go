@@ -96,7 +96,7 @@ func keepsItsPromises(t *testing.T, id *identity, before, after map[string][]rec
 }
 
 func TestStableIDsPinsAndLoansAgreeWithTheOracle(t *testing.T) {
-	on(t, "duckdb hive + stepwise iceberg", func(t *testing.T, kind string) {
+	on(t, "duckdb + stepwise hive iceberg", func(t *testing.T, kind string) {
 		forSeeds(t, kind, 700+40*len(kind), tries(kind, 6, 1), func(t *testing.T, s *site, w *world) {
 			w.drawIdentityOptions(s)
 			var previous map[*identity]*solution
