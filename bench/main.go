@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/idunify/idunify/internal/testserver"
@@ -19,6 +20,7 @@ var (
 	catalog     = flag.String("catalog", "", "start a Trino, and write to its catalog hive or iceberg; default: DuckDB")
 	memoryLimit = flag.String("memory-limit", "", "DuckDB's, such as 4GB")
 	byTask      = flag.Bool("tasks", false, "run one task at a time, and print the time of each kind")
+	keep        = flag.String("keep", "", "leave each benchmark's sources, config and database in a new folder inside this one")
 )
 
 var benchmarks = map[string]func(context.Context, site) error{"night": measureNight, "baseline": measureBaseline}
@@ -56,10 +58,24 @@ func measure(ctx context.Context, name string, s site) (err error) {
 	if !exists {
 		return fmt.Errorf("-measure takes night and baseline, not %q", name)
 	}
-	s.dir, err = os.MkdirTemp("", "idunify-bench")
+	s.dir, err = newFolder(s.schema)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(s.dir)
+	if *keep == "" {
+		defer os.RemoveAll(s.dir)
+	}
 	return benchmark(ctx, s)
+}
+
+// newFolder makes an empty folder for one benchmark. The path is absolute, since a server reads the files too.
+func newFolder(name string) (string, error) {
+	if *keep == "" {
+		return os.MkdirTemp("", "idunify-bench")
+	}
+	dir, err := filepath.Abs(filepath.Join(*keep, name))
+	if err != nil {
+		return "", err
+	}
+	return dir, os.Mkdir(dir, 0o700)
 }
