@@ -14,7 +14,8 @@ func TestATableWithoutAMarkHasOnlyItsEditedPeoplesRowsWritten(t *testing.T) {
 			at(1, "d1", "quiet"), at(2, "d5", "typo"), at(3, "d3", "twice"), at(3, "d3", "twice"), at(4, "", "nobody"), at(5, "d8", "moves"), at(6, "d7", "goes"),
 		})
 		s.run()
-		place := map[bool]string{true: "rowid", false: `"$path"`}[s.engine.Embedded]
+		// Delta writes anew each file that loses a row, so there only the table's folder stays.
+		place := map[string]string{"duckdb": "rowid", "iceberg": `"$path"`, "lake/delta": `regexp_replace("$path", '/[^/]*$')`}[kind]
 		placeOfQuietRow := "SELECT CAST(" + place + " AS VARCHAR) FROM {out}.enriched_visits WHERE note = 'quiet'"
 		before := s.value(placeOfQuietRow)
 
