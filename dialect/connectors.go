@@ -40,7 +40,7 @@ var connectors = map[string]*storage{
 			return fmt.Sprintf("partitioning = ARRAY[%s]", quote(fmt.Sprintf("bucket(%s, %d)", column, count)))
 		},
 	},
-	"delta": {timestampDigits: 6, zonedDigits: 3, zones: true, smallIntegers: true, can: Features{AddColumns: true, PatchByMerge: true, Vacuum: true}},
+	"delta": {timestampDigits: 6, zonedDigits: 3, zones: true, smallIntegers: true, can: Features{AddColumns: true, PatchByMerge: true, Vacuum: true, AwaitWrites: true}},
 	"plain": {},
 }
 
@@ -58,6 +58,7 @@ func (t Target) on(connector string) (Target, error) {
 	t.Connector, t.storage, t.TimestampDigits = connector, storage, storage.timestampDigits
 	t.Can.ReplaceTable, t.Can.AddColumns, t.Can.Merge = storage.can.ReplaceTable, storage.can.AddColumns, storage.can.Merge
 	t.Can.ExpireSnapshots, t.Can.Vacuum, t.Can.PatchByMerge = storage.can.ExpireSnapshots, storage.can.Vacuum, storage.can.PatchByMerge
+	t.Can.AwaitWrites = storage.can.AwaitWrites
 	return t, nil
 }
 

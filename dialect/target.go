@@ -32,6 +32,7 @@ type Features struct {
 	ViewComments     bool // give a view a comment
 	ExpireSnapshots  bool // remove a table's old versions by ALTER TABLE
 	Vacuum           bool // remove them by a procedure
+	AwaitWrites      bool // let a write into an output end, rather than cancel it: cut off as it commits, it may delete the files that it added
 	CommentInCreate  bool // give a table its comment as it is created
 	ListComments     bool // read all tables' comments in one query
 	AddColumns       bool // add a column to a table that exists

@@ -18,8 +18,9 @@ const orphanPatience = 6 * time.Minute
 type runningQuery struct{ id, tag, state string }
 
 // EndQueries ends the queries whose tag starts with the prefix and is not spared, and waits until they are gone.
-// A dead client's queries go on, and may commit. It reports whether there were any. Those that can't be seen are left.
-func (e *Engine) EndQueries(ctx context.Context, prefix string, spared func(tag string) bool) (bool, error) {
+// A dead client's queries go on, and may commit. An awaited one gets to finish its work first.
+// It reports whether there were any. Those that can't be seen are left.
+func (e *Engine) EndQueries(ctx context.Context, prefix string, spared, awaited func(tag string) bool) (bool, error) {
 	if e.Embedded {
 		return false, nil
 	}
@@ -36,6 +37,10 @@ func (e *Engine) EndQueries(ctx context.Context, prefix string, spared func(tag 
 				continue
 			}
 			found = true
+			if awaited(query.tag) && query.state != "FINISHING" {
+				err = fmt.Errorf("query %s of an earlier try is still writing to an output; let it finish, and run again", query.id)
+				continue
+			}
 			if !e.end(ctx, query) {
 				err = fmt.Errorf("query %s of an earlier try is still running; end it, and run again", query.id)
 			}

@@ -42,10 +42,10 @@ func (w *walk) compact(ctx context.Context) {
 			tables = append(tables, step.Output.Name)
 		}
 	}
-	err := w.timed("compact", func() (string, error) {
-		return "", w.retry(ctx, store.CleanUpTask, func() error {
+	err := w.timed(store.CompactTask, func() (string, error) {
+		return "", w.retry(ctx, store.CompactTask, func() error {
 			return store.InCatalog(ctx, w.store, tables, func(ctx context.Context, table string) error {
-				return w.store.Exec(ctx, store.CleanUpTask, w.store.Publisher().Compact(table))
+				return w.store.Exec(ctx, store.CompactTask, w.store.Publisher().Compact(table))
 			})
 		})
 	})

@@ -3,7 +3,6 @@ package run
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
@@ -86,8 +85,7 @@ func (r *runner) checkIssuedIDs(ctx context.Context) error {
 
 // recoverDeadRuns ends their queries, finishes a commit, and drops their scratch tables. It leaves r.tables and r.previous current.
 func (r *runner) recoverDeadRuns(ctx context.Context, dead *deadRuns, relist bool) error {
-	isOwn := func(tag string) bool { return strings.HasPrefix(tag, r.store.Tag("")) }
-	endedSome, err := r.engine.EndQueries(ctx, r.store.TagPrefix(), isOwn)
+	endedSome, err := r.store.EndOthersQueries(ctx)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 // The tasks that a store's statements are sent under.
 const (
 	PublishTask = "publish"
+	CompactTask = "compact"
 	CleanUpTask = "clean_up"
 )
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"path"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -50,11 +52,27 @@ func (s Store) Statement(task string, sql ...string) engine.Statement {
 // Exec sends statements one after the other, until one fails.
 func (s Store) Exec(ctx context.Context, task string, statements ...string) error {
 	for _, sql := range statements {
-		if err := s.Engine.Exec(ctx, s.Statement(task, sql)); err != nil {
+		if err := s.execOne(ctx, s.Statement(task, sql)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s Store) execOne(ctx context.Context, statement engine.Statement) error {
+	if !s.isAwaited(statement.Tag) {
+		return s.Engine.Exec(ctx, statement)
+	}
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	return s.Engine.Exec(context.WithoutCancel(ctx), statement)
+}
+
+// isAwaited reports whether a statement with this tag must not be cancelled once it is sent.
+func (s Store) isAwaited(tag string) bool {
+	task := path.Base(tag)
+	return s.Can.AwaitWrites && (task == PublishTask || task == CompactTask)
 }
 
 // Count counts a table's rows.
@@ -64,8 +82,14 @@ func (s Store) Count(ctx context.Context, task, table string) (int64, error) {
 
 // EndQueries ends what is still running of one of this run's tasks, or with "" of all of them.
 func (s Store) EndQueries(ctx context.Context, task string) error {
-	_, err := s.Engine.EndQueries(ctx, s.Tag(task), func(tag string) bool { return task != "" && tag != s.Tag(task) })
+	_, err := s.Engine.EndQueries(ctx, s.Tag(task), func(tag string) bool { return task != "" && tag != s.Tag(task) }, s.isAwaited)
 	return err
+}
+
+// EndOthersQueries ends what other runs left running in this schema, and reports whether there was any.
+func (s Store) EndOthersQueries(ctx context.Context) (bool, error) {
+	isOwn := func(tag string) bool { return strings.HasPrefix(tag, s.Tag("")) }
+	return s.Engine.EndQueries(ctx, s.TagPrefix(), isOwn, s.isAwaited)
 }
 
 // Publisher writes the statements that put tables in place.
