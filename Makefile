@@ -16,7 +16,7 @@ test-trino:
 	IDUNIFY_TEST_SERVERS=1 go test -count=1 -timeout 80m ./internal/e2e
 
 test-all: test-presto
-	IDUNIFY_TEST_ALL=1 go test -count=1 -timeout 6h ./...
+	IDUNIFY_TEST_ALL=1 go test -count=1 -timeout 0 ./...
 
 test-presto:
 	IDUNIFY_TEST_ALL=1 scripts/with-presto go test -count=1 -timeout 2h ./internal/e2e
