@@ -46,8 +46,7 @@ func TestADeadRunsWriteIntoAnOutputIsAwaitedAndItsOtherQueriesAreEnded(t *testin
 	on(t, "hive + lake/delta", func(t *testing.T, kind string) {
 		s := siteBeforeNight(t, kind, 1)
 		dead, next := s.awaitingStore(kind, "dead"), s.awaitingStore(kind, "next")
-		const endless = "SELECT count(*) FROM UNNEST(sequence(1, 9999)) AS x (a) CROSS JOIN UNNEST(sequence(1, 9999)) AS y (b) " +
-			"CROSS JOIN UNNEST(sequence(1, 9999)) AS z (c) WHERE (a * b + c) % 1000003 = 7"
+		endless := "SELECT count(*) " + fromEndlessRows(kind)
 		start := func(task string) <-chan error {
 			ended := make(chan error, 1)
 			go func() { ended <- s.engine.Exec(t.Context(), dead.Statement(task, endless)) }()

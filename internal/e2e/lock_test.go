@@ -93,15 +93,19 @@ func TestARunThatLostItsLockPublishesNothing(t *testing.T) {
 	})
 }
 
+// fromEndlessRows is the FROM and WHERE of a query that outlasts any test. Its columns are the numbers a, b and c.
+func fromEndlessRows(kind string) string {
+	numbers := "range(10000) AS x (a), range(10000) AS y (b), range(10000) AS z (c)"
+	if kind != "duckdb" {
+		numbers = "UNNEST(sequence(1, 9999)) AS x (a) CROSS JOIN UNNEST(sequence(1, 9999)) AS y (b) CROSS JOIN UNNEST(sequence(1, 9999)) AS z (c)"
+	}
+	return "FROM " + numbers + " WHERE (a * b + c) % 1000003 = 7"
+}
+
 func TestAnInterruptCancelsTheQueryAndFreesTheLock(t *testing.T) {
 	on(t, "duckdb hive", func(t *testing.T, kind string) {
 		s := siteBeforeNight(t, kind, 1)
-		const endless = `CREATE VIEW {src}.visits AS SELECT CAST(a AS BIGINT) AS "time", 'd' AS device FROM %s WHERE (a * b + c) %% 1000003 = 7`
-		numbers := "range(10000) AS x (a), range(10000) AS y (b), range(10000) AS z (c)"
-		if kind != "duckdb" {
-			numbers = "UNNEST(sequence(1, 9999)) AS x (a) CROSS JOIN UNNEST(sequence(1, 9999)) AS y (b) CROSS JOIN UNNEST(sequence(1, 9999)) AS z (c)"
-		}
-		s.exec("DROP TABLE {src}.visits", fmt.Sprintf(endless, numbers))
+		s.exec("DROP TABLE {src}.visits", `CREATE VIEW {src}.visits AS SELECT CAST(a AS BIGINT) AS "time", 'd' AS device `+fromEndlessRows(kind))
 		const running = "SELECT count(*) FROM system.runtime.queries WHERE state = 'RUNNING' AND source LIKE '%{out}%water_mark'"
 		must(t, s.engine.Close())
 		process := s.process()

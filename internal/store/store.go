@@ -31,8 +31,8 @@ func New(e *engine.Engine, schema layout.Schema) Store {
 	return Store{Engine: e, Schema: schema, Can: e.Target.Can}
 }
 
-// TagPrefix starts the tag of every statement that a run sends while it holds this schema's lock.
-func (s Store) TagPrefix() string {
+// tagPrefix starts the tag of every statement that a run sends while it holds this schema's lock.
+func (s Store) tagPrefix() string {
 	return fmt.Sprintf("idunify/%s.%s/", url.PathEscape(s.Engine.Catalog), url.PathEscape(s.Schema.Name))
 }
 
@@ -41,7 +41,7 @@ func (s Store) Tag(task string) string {
 	if s.RunID == "" {
 		return "idunify"
 	}
-	return s.TagPrefix() + s.RunID + "/" + task
+	return s.tagPrefix() + s.RunID + "/" + task
 }
 
 // Statement is SQL that a task sends. Several statements are one transaction.
@@ -89,7 +89,7 @@ func (s Store) EndQueries(ctx context.Context, task string) error {
 // EndOthersQueries ends what other runs left running in this schema, and reports whether there was any.
 func (s Store) EndOthersQueries(ctx context.Context) (bool, error) {
 	isOwn := func(tag string) bool { return strings.HasPrefix(tag, s.Tag("")) }
-	return s.Engine.EndQueries(ctx, s.TagPrefix(), isOwn, s.isAwaited)
+	return s.Engine.EndQueries(ctx, s.tagPrefix(), isOwn, s.isAwaited)
 }
 
 // Publisher writes the statements that put tables in place.
