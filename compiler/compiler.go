@@ -14,6 +14,7 @@ import (
 	"github.com/idunify/idunify/internal/planner"
 	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/script"
+	"github.com/idunify/idunify/internal/stage"
 )
 
 // Config is a checked config.
@@ -51,6 +52,9 @@ type Options struct {
 	AppendOnly bool
 	// Publish is "tables" or "views", for a script that needs no rename and no system table.
 	Publish string
+	// MaxGroupSize, MaxChanged and MaxSourceDrop are the guards' limits, the last two in percent. Without one, the SQL asserts its default.
+	MaxGroupSize              int64
+	MaxChanged, MaxSourceDrop *float64
 	// Sources, if set, compiles for an engine and its real column types, in place of Dialect and Connector.
 	Sources *Sources
 }
@@ -92,6 +96,7 @@ func (c *Config) Compile(options Options) (*Plan, error) {
 			Buckets: options.Buckets, Loops: planner.SameLoops(u, options.Loops), Classic: options.Classic, AppendOnly: options.AppendOnly,
 			Publish: publish.Form(options.Publish), KeepSnapshots: publish.DefaultKeepSnapshots,
 			Skip: u.Workflow.Skip, KeepDebugTables: u.Workflow.KeepDebugTables,
+			Guards: stage.Guards{MaxGroupSize: int(options.MaxGroupSize), MaxChanged: options.MaxChanged, MaxSourceDrop: options.MaxSourceDrop},
 		},
 	}}
 	if !options.Now.IsZero() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/javaregexp"
+	"github.com/idunify/idunify/internal/sqltype"
 )
 
 func duckDBTarget(connector string) (Target, error) {
@@ -103,6 +104,16 @@ var duckDB = spelling{
 			elements = append(elements, fmt.Sprintf("unnest(IF(len(%[1]s) > 0, %[1]s, [NULL])) AS %[1]s", array))
 		}
 		return fmt.Sprintf("SELECT %s\nFROM %s", strings.Join(append(elements, columns...), ", "), relation)
+	},
+	hashable: func(t Target, value string, typ sqltype.Type) string {
+		if typ.Kind() == sqltype.Nested {
+			return t.text(value, typ) // the hash of a list misses how its elements nest
+		}
+		return value
+	},
+	// The inner hash takes in its last operand by XOR, which the outer one mixes.
+	sumOfHashes: func(hashables []string) string {
+		return fmt.Sprintf("CAST(sum(hash(hash(\n  %s\n))) AS DECIMAL(38, 0))", strings.Join(hashables, ",\n  "))
 	},
 	least:    func(list string) string { return "least(" + list + ")" },
 	greatest: func(list string) string { return "greatest(" + list + ")" },

@@ -66,7 +66,11 @@ type spelling struct {
 	// zip is a SELECT of some columns, with a row for each position in some arrays, whose elements take their names.
 	zip             func(relation string, columns, arrays []string) string
 	least, greatest func(list string) string // pass over NULLs
-	matches         func(t Target, text string, pattern *javaregexp.Pattern) string
+	// hashable is a value in a form that sumOfHashes takes, which differs whenever the value does.
+	hashable func(t Target, value string, typ sqltype.Type) string
+	// sumOfHashes is an aggregate: the exact sum of a 64-bit hash of each row, as a DECIMAL(38, 0).
+	sumOfHashes func(hashables []string) string
+	matches     func(t Target, text string, pattern *javaregexp.Pattern) string
 	// informationSchema is a view of a catalog's information_schema. Without a catalog it is the session's.
 	informationSchema func(t Target, catalog, view string) string
 }
@@ -87,6 +91,8 @@ func (t Target) Funcs() template.FuncMap {
 		"greatest":          s.greatest,
 		"matches":           func(text string, pattern *javaregexp.Pattern) string { return s.matches(t, text, pattern) },
 		"informationSchema": func(catalog, view string) string { return s.informationSchema(t, catalog, view) },
+		"sumOfHashes":       s.sumOfHashes,
+		"hashable":          func(value string, typ sqltype.Type) string { return s.hashable(t, value, typ) },
 		"text":              t.text,
 		"seconds":           t.seconds,
 		"floor":             t.floor,

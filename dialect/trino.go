@@ -87,6 +87,8 @@ var trino = spelling{
 		return fmt.Sprintf("SELECT %s\nFROM %s\nCROSS JOIN UNNEST(%s) AS elements (%s)",
 			strings.Join(append(elements, columns...), ", "), relation, strings.Join(padded, ", "), strings.Join(arrays, ", "))
 	},
+	hashable:    trinoHashable,
+	sumOfHashes: trinoSumOfHashes,
 	least: func(list string) string {
 		return fmt.Sprintf("array_min(filter(ARRAY[%s], item -> item IS NOT NULL))", list)
 	},

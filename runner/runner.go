@@ -73,10 +73,11 @@ type Options struct {
 	Data                string
 	Now                 time.Time
 	FullRefresh, DryRun bool
-	MaxGroupSize        int64
-	// MaxChanged is the percentage of the previous ids that may change, or nil for any.
+	// MaxGroupSize is how many key values a group may have, or 0 for the guard's default.
+	MaxGroupSize int64
+	// MaxChanged is the percentage of the previous ids that may change, or nil for the guard's default.
 	MaxChanged *float64
-	// MaxSourceDrop is the percentage of its rows that a table may have lost, or nil for any.
+	// MaxSourceDrop is the percentage of its rows that a table may have lost, or nil for the guard's default.
 	MaxSourceDrop *float64
 	// KeepPrevious keeps what the run replaces, for `idunify rollback`.
 	KeepPrevious bool
@@ -98,13 +99,15 @@ func (e *Engine) Run(ctx context.Context, c *compiler.Config, options Options) (
 
 // RunPlan is like Run, but sends only the statements of a plan that was compiled with Sources.
 // It fails with ErrUnexpectedSQL if the columns have changed since, or if the plan is incremental and the run has to be full.
-// The plan's schema counts, and its clock if it has one.
+// The plan's schema counts, its clock if it has one, and its guards' limits where the options set none.
 func (e *Engine) RunPlan(ctx context.Context, plan *compiler.Plan, options Options) (*Summary, error) {
 	u, compiled := config.Unseal((*config.Sealed)(plan.Config())), plan.Options()
 	all := options.inFull(u)
 	all.Schema, all.Now = compiled.Schema, cmp.Or(compiled.Now, all.Now)
 	all.Buckets, all.Classic, all.AppendOnly = cmp.Or(compiled.Buckets, all.Buckets), compiled.Classic, compiled.AppendOnly
 	all.Publish = publish.Form(compiled.Publish)
+	all.MaxGroupSize = cmp.Or(all.MaxGroupSize, int(compiled.MaxGroupSize))
+	all.MaxChanged, all.MaxSourceDrop = cmp.Or(all.MaxChanged, compiled.MaxChanged), cmp.Or(all.MaxSourceDrop, compiled.MaxSourceDrop)
 	approved := &sqlfiles.Folder{Path: "the plan", Files: plan.Files()}
 	if compiled.Incremental {
 		all.ExpectIncremental, all.FullRefreshDays = approved, 0
@@ -117,7 +120,7 @@ func (e *Engine) RunPlan(ctx context.Context, plan *compiler.Plan, options Optio
 func (o Options) inFull(u *config.Unification) run.Options {
 	all := run.Defaults()
 	all.Schema, all.Data, all.Now, all.Prune = o.Schema, o.Data, o.Now, o.Prune
-	all.DryRun, all.MaxGroupSize, all.MaxChanged = o.DryRun, o.MaxGroupSize, o.MaxChanged
+	all.DryRun, all.MaxGroupSize, all.MaxChanged = o.DryRun, int(o.MaxGroupSize), o.MaxChanged
 	all.FullRefresh, all.Skip, all.KeepDebugTables = o.FullRefresh || u.Workflow.FullRefresh, u.Workflow.Skip, u.Workflow.KeepDebugTables
 	all.MaxSourceDrop, all.KeepPrevious = o.MaxSourceDrop, o.KeepPrevious
 	all.Publish, all.Location = publish.Form(o.Publish), o.Location

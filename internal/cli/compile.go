@@ -67,6 +67,7 @@ func addScriptFlags(command *cobra.Command) *scriptFlags {
 	flags.BoolVar(&s.incremental, "incremental", false, "compile the incremental run")
 	flags.BoolVar(&s.fullRefresh, "full-refresh", false, "compile the full run, which is the default")
 	flags.Var(atLeast{&s.loops, 1}, "loops", "loops to emit (default: the config's merge_iterations)")
+	addGuardFlags(flags, &s.options.Guards)
 	return s
 }
 

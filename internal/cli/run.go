@@ -19,6 +19,7 @@ import (
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/run"
 	"github.com/idunify/idunify/internal/sqlfiles"
+	"github.com/idunify/idunify/internal/stage"
 	"github.com/idunify/idunify/internal/state"
 )
 
@@ -52,6 +53,13 @@ func addLockFlags(flags *pflag.FlagSet, options *run.Options) {
 	flags.DurationVar(&options.LockTimeout, "lock-timeout", options.LockTimeout, "take over a lock that has had no heartbeat for this long")
 }
 
+// addGuardFlags adds the flags that take the place of the guards' defaults.
+func addGuardFlags(flags *pflag.FlagSet, guards *stage.Guards) {
+	flags.Var(atLeast{&guards.MaxGroupSize, 1}, "max-group-size", "fail if a group has more key values than this (default 1,000, or 30 emails and phones)")
+	flags.Var(percent{&guards.MaxChanged}, "max-changed", "fail if more than this share of the previous ids changes (default 20, and 1,000 ids)")
+	flags.Var(percent{&guards.MaxSourceDrop}, "max-source-drop", "fail if a table has lost more than this share of its rows (default 10, and 100 rows)")
+}
+
 // completeOptions gives a command that publishes the common flags.
 func (a *app) completeOptions(options *run.Options) error {
 	options.Schema, options.Data, options.Now, options.Parallel, options.Buckets = a.schema, a.data, a.now, a.parallel, a.buckets
@@ -68,13 +76,11 @@ func (a *app) runCommand() *cobra.Command {
 			"Secrets come from IDUNIFY_PASSWORD or IDUNIFY_TOKEN.",
 		Example: "  idunify run unify.yml\n  idunify run unify.yml --engine trino://me@trino.example:443/hive --max-group-size 1000 --json",
 	}
-	r, flags, maxGroupSize := addRunFlags(command), command.Flags(), 0
+	r, flags := addRunFlags(command), command.Flags()
 	flags.Var(atLeast{&r.run.MaxLoops, 1}, "max-loops", "fail if the graph has not converged after this many loops")
 	addLockFlags(flags, &r.run)
 	flags.BoolVar(&r.run.DryRun, "dry-run", false, "build and print what would change, but publish nothing")
-	flags.Var(atLeast{&maxGroupSize, 1}, "max-group-size", "fail if a group has more key values than this")
-	flags.Var(percent{&r.run.MaxChanged}, "max-changed", "fail if more than this share of the previous ids changes")
-	flags.Var(percent{&r.run.MaxSourceDrop}, "max-source-drop", "fail if a table has lost more than this share of its rows since the last run")
+	addGuardFlags(flags, &r.options.Guards)
 	flags.BoolVar(&r.run.KeepPrevious, "keep-previous", false, "keep what this run replaces, so that rollback can put it back")
 	flags.BoolVar(&r.run.Prune, "prune", false, "drop the outputs that the config no longer makes")
 	flags.Var(approvedSQL{&r.run.Expect}, "expect", "fail before any write unless a full run's SQL equals the golden files in this folder")
@@ -88,8 +94,8 @@ func (a *app) runCommand() *cobra.Command {
 		if err := a.completeOptions(&options); err != nil {
 			return err
 		}
-		options.MaxGroupSize = int64(maxGroupSize)
-		options.ExplainCommand = func(id, key, value string) string { return a.commandLine("explain", u, key+"="+value, "--id", id) }
+		options.ExplainCommand = func(id, value string) string { return a.commandLine("explain", u, id+"="+value, "--id", id) }
+		options.ShowsValues = isTerminal(a.stderr) && !a.json && watch.collector == ""
 		if err := watch.start(u, options); err != nil {
 			return err
 		}

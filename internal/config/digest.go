@@ -18,16 +18,6 @@ func (u *Unification) IDsDigest() string { return digest(u.describeIDs) }
 // Digest changes when the master's definition does.
 func (m *Master) Digest() string { return digest(m.describe) }
 
-// WholeDigest covers the ids and all masters at once, as format 1 of the state did.
-func (u *Unification) WholeDigest() string {
-	return digest(func(w io.Writer) {
-		u.describeIDs(w)
-		for _, master := range u.Masters {
-			master.describe(w)
-		}
-	})
-}
-
 func digest(describe func(io.Writer)) string {
 	hash := sha256.New()
 	describe(hash)
@@ -80,6 +70,9 @@ func (id *ID) describe(w io.Writer) {
 		if key.Lends {
 			fmt.Fprintln(w, "lends")
 		}
+	}
+	if id.Salt != "" {
+		fmt.Fprintf(w, "salt %q\n", id.Salt)
 	}
 	if id.Stable {
 		fmt.Fprintln(w, "stable")

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	idFields         = []string{"name", "merge_by_keys", "source_tables", "merge_iterations", "incremental_merge_iterations", "key_masks", "stable", "pins"}
+	idFields         = []string{"name", "merge_by_keys", "source_tables", "merge_iterations", "incremental_merge_iterations", "key_masks", "salt", "stable", "pins"}
 	canonicalFields  = slices.Concat(idFields, []string{"merge_by_canonical_ids", "do_not_merge_key"})
 	persistentFields = slices.Concat(idFields, []string{"merge_by_persistent_ids"})
 )
@@ -66,6 +66,7 @@ func (r *idResolver) resolve(id *ID) {
 	o.mergeKeys(id)
 	o.doNotMergeKey(id)
 	o.masks(id, r.unification)
+	id.Salt = o.column(o.optional("salt"), "salt").Name
 	r.idTables(id, o)
 	if len(id.AllTables) == 0 && len(r.problems) == 0 {
 		r.problems.Add(id.At, "check key_columns and source_tables", "no table has a column for a key of id %q", id.Name)

@@ -109,6 +109,8 @@ type ID struct {
 	Persistent bool
 	Keys       []*Key // by rank, inherited ones included
 	Masks      []Mask // one for each of Keys
+	// Salt is hashed ahead of a leader's text, with a line feed between them. It is "" for none.
+	Salt string
 	// KeysBeforeTime is how many of Keys lead a persistent id ahead of any time.
 	KeysBeforeTime                    int
 	DoNotMerge                        bool // Keys[0] is the do_not_merge_key

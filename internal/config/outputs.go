@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/idunify/idunify/internal/diag"
 )
@@ -68,6 +69,30 @@ func (id *ID) Outputs() []string {
 	return names
 }
 
+// RemovedSuffix ends the name of the output that lists the ids which have left a master with changed_at.
+const RemovedSuffix = "_removed"
+
+// RemovedAtColumn is that output's column for when an id left.
+const RemovedAtColumn = "removed_at"
+
+// Removed is the name of that output.
+func (m *Master) Removed() string { return m.Name + RemovedSuffix }
+
+// MasterOf returns the master that an output is, or whose removed ids it lists. It returns nil for any other table.
+func (u *Unification) MasterOf(output string) *Master {
+	for _, master := range u.Masters {
+		if output == master.Name || master.HasChangedAt && output == master.Removed() {
+			return master
+		}
+	}
+	return nil
+}
+
+// ListsRemovedIDs reports whether some master has changed_at.
+func (u *Unification) ListsRemovedIDs() bool {
+	return slices.ContainsFunc(u.Masters, func(master *Master) bool { return master.HasChangedAt })
+}
+
 // Outputs names the tables that a run publishes, without the debug tables.
 func (u *Unification) Outputs() []string {
 	var names []string
@@ -86,6 +111,9 @@ func (u *Unification) eachOutput(visit func(name string, declared diag.Position)
 	}
 	for _, master := range u.Masters {
 		visit(master.Name, master.At)
+		if master.HasChangedAt {
+			visit(master.Removed(), master.At)
+		}
 	}
 }
 

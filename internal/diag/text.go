@@ -70,3 +70,11 @@ func Shortened(value string) string {
 	}
 	return value
 }
+
+// Masked hides the middle of a value that may be a person's: all but a quarter at each end, and four characters there at most.
+func Masked(value string) string {
+	const longestEnd = 4
+	runes := []rune(value)
+	end := min(len(runes)/4, longestEnd)
+	return string(runes[:end]) + "***" + string(runes[len(runes)-end:])
+}

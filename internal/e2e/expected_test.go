@@ -144,8 +144,11 @@ func (s *solution) changes(previous *solution) []record {
 	}
 	var changes []record
 	for before, afters := range successors {
-		if len(afters) == 0 {
-			changes = append(changes, record{"previous_id": before, "new_id": nil, "kind": "removed"})
+		switch issued, isIssued := s.issued[before]; {
+		case isIssued && issued.current == "", !isIssued && len(afters) == 0:
+			changes, afters = append(changes, record{"previous_id": before, "new_id": nil, "kind": "removed"}), nil
+		case len(afters) == 0 && issued.current != before:
+			changes = append(changes, record{"previous_id": before, "new_id": issued.current, "kind": "merge"})
 		}
 		for _, after := range afters {
 			kind := "rename"

@@ -128,9 +128,9 @@ func (s *solution) keepIDs(previous *solution, clock int64) {
 			s.stableIDs[leader] = s.chooseID(held[leader], best)
 			continue
 		}
-		id := hashedID(leader)
+		id := s.hashedID(leader)
 		if _, taken := before[id]; taken {
-			id = hashedID(value{leader.key, fmt.Sprint(leader.text, "\n", len(before))})
+			id = s.hashedID(value{leader.key, fmt.Sprint(leader.text, "\n", len(before))})
 		}
 		s.stableIDs[leader], s.issued[id] = id, issuedID{issuedAt: clock, keeper: best}
 	}
@@ -151,7 +151,11 @@ func (s *solution) findKeeper(id string, previous *solution, clock int64) {
 		options = append(options, value{row.keeper.key, row.keeper.key.steps(row.keeper.text)})
 	}
 	for _, v := range slices.SortedFunc(maps.Keys(previous.owner), s.byRank) {
-		if previous.idOf(previous.owner[v]) == id {
+		isStrangers := func(other value) bool {
+			_, wasThere := previous.owner[other]
+			return other.key == row.keeper.key && s.owner[other] == s.owner[v] && (!wasThere || previous.idOf(previous.owner[other]) != id)
+		}
+		if previous.idOf(previous.owner[v]) == id && (v.key == row.keeper.key || !slices.ContainsFunc(slices.Collect(maps.Keys(s.owner)), isStrangers)) {
 			options = append(options, v)
 		}
 	}

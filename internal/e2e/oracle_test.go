@@ -133,9 +133,12 @@ func (s *solution) validValues(t *table, r row) []value {
 	return slices.Compact(values)
 }
 
-func (s *solution) idOf(leader value) string { return cmp.Or(s.stableIDs[leader], hashedID(leader)) }
+func (s *solution) idOf(leader value) string { return cmp.Or(s.stableIDs[leader], s.hashedID(leader)) }
 
-func hashedID(leader value) string {
+func (id *identity) hashedID(leader value) string {
+	if id.salt != "" {
+		leader.text = id.salt + "\n" + leader.text
+	}
 	hash, mask := sha256.Sum256([]byte(leader.text)), sha256.Sum256([]byte("world:"+leader.key.name))
 	for i := range 8 {
 		mask[i] ^= hash[i]

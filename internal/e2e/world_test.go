@@ -93,7 +93,7 @@ func (t *table) columns() []string {
 }
 
 type identity struct {
-	name                   string
+	name, salt             string
 	persistent, doNotMerge bool
 	isStable, isPinned     bool
 	own                    []*key
@@ -183,6 +183,7 @@ func newWorld(seed int) *world {
 		for i := range id.attributes {
 			profiles.addProfileOptions(&id.attributes[i])
 		}
+		id.salt = pick(profiles, []string{"", "", "it's;\n--"})
 	}
 	return w
 }
@@ -401,6 +402,9 @@ func (id *identity) config() record {
 		"merge_by_" + id.kind() + "s": each(id.parents, func(p *identity) string { return p.name }),
 	}
 	r["stable"] = id.isStable
+	if id.salt != "" {
+		r["salt"] = id.salt
+	}
 	if id.isPinned {
 		r["pins"] = record{"database": "${db}", "table": "pins"}
 	}

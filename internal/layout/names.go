@@ -14,7 +14,7 @@ import (
 
 const (
 	// Format is the version of what a run stores.
-	Format = 2
+	Format = 3
 	// StateTable describes the last run that was published.
 	StateTable = "idunify_state"
 	// CommitTable is the state of a run that is committed, while its tables move into place.

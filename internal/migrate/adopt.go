@@ -39,6 +39,9 @@ func (o Other) Adopt(ctx context.Context) (Adoption, error) {
 		return Adoption{}, err
 	case checks[0].ids == 0:
 		return Adoption{}, fmt.Errorf("%s is empty, so there are no masks to recover", o.ID.Output(config.Lookup))
+	case checks[0].unexplained > 0 && o.ID.Salt != "":
+		return Adoption{}, fmt.Errorf("the values of %s there were not made with the config's salt, and the vendor has none. "+
+			"To keep them, remove salt (%s); with stable, it can come back after the first run", o.ID.Name, o.ID.At)
 	case checks[0].unexplained > 0:
 		return Adoption{}, fmt.Errorf("no single mask for each key explains the values of %s: %d of %d don't fit, such as %q. "+
 			"The graph and the lookup may come from different runs", o.ID.Name, checks[0].unexplained, checks[0].ids, checks[0].example)
@@ -60,7 +63,7 @@ func (o Other) likeliestMasks(ctx context.Context) (map[string]config.Mask, erro
 		if !slices.ContainsFunc(o.ID.Keys, func(key *config.Key) bool { return key.Name == s.key }) {
 			return nil, fmt.Errorf("values of key %q lead groups there, and %s has no such key, so those ids can't be kept", s.key, o.ID.Name)
 		}
-		if mask, ok := maskOf(s.leader, s.id); ok {
+		if mask, ok := maskOf(o.ID.Salt, s.leader, s.id); ok {
 			if votes[vote{s.key, mask}]++; votes[vote{s.key, mask}] > votes[vote{s.key, masks[s.key]}] || mask == masks[s.key] {
 				masks[s.key] = mask
 			}
@@ -70,10 +73,13 @@ func (o Other) likeliestMasks(ctx context.Context) (map[string]config.Mask, erro
 }
 
 // maskOf undoes the id's formula.
-func maskOf(leader, id string) (mask config.Mask, ok bool) {
+func maskOf(salt, leader, id string) (mask config.Mask, ok bool) {
 	bytes, err := base64.RawURLEncoding.DecodeString(id)
 	if err != nil || len(bytes) != len(mask) {
 		return mask, false
+	}
+	if salt != "" {
+		leader = salt + "\n" + leader
 	}
 	digest := sha256.Sum256([]byte(leader))
 	subtle.XORBytes(bytes, bytes, digest[:len(mask)-1])

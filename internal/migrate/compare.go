@@ -27,8 +27,8 @@ func (o Other) changes(ours *published.Result) string {
 		return stage.OwnersInAnyTables(sql, o.engine.Target, o.ID, name, stage.Mapping{Graph: query.Relation(graph), Lookup: query.Relation(lookup)}, query.Relation(keyList))
 	}
 	return sql.Statement("ids/changes", struct {
-		Earlier, Later query.Relation
-		Clock          int
+		Earlier, Later, Issued query.Relation
+		Clock                  int
 	}{Earlier: owners("earlier", o.Lookup, o.Graph, o.KeyList), Later: owners("later", ours.Lookup, ours.Graph, ours.Table(config.KeyList))})
 }
 

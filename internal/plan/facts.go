@@ -18,7 +18,7 @@ const (
 	SourcesChanged FactKind = iota
 	// HasNewRows says that Table has rows above its previous mark.
 	HasNewRows
-	// RereadsDays says that some of Table's days have gained or lost rows at or below that mark.
+	// RereadsDays says that some of Table's days have other rows at or below that mark than the last run read.
 	RereadsDays
 	// ReachesBlocked says that a changed row holds a value that is blocked for ID, and FreesBlocked that one is blocked no more.
 	ReachesBlocked

@@ -38,11 +38,10 @@ func ModeName(incremental bool) string {
 
 // Measures are what a run finds out that the state keeps for the next.
 type Measures struct {
-	// HasMarks says that Days and Marks are set.
-	HasMarks bool
-	// Days counts each table's rows by UTC day, and Marks is a query for each table's new mark.
-	Days  Table
+	// Marks is a query for each table's new mark, or "" if no table has a mark column.
 	Marks SQL
+	// Days, if set, has the count and the checksum of the rows that were read, in one row or more for each table and UTC day.
+	Days *Table
 	// Histograms count each id's groups by size, and Ties list those that every incremental run finds again.
 	Histograms, Ties []OfID
 	// Forgotten counts the record of erased people, if there is one.
@@ -160,7 +159,7 @@ type Topic int
 
 // The topics.
 const (
-	// Marks gives table_id, mark, has_new_rows, rereads_days, and the least and greatest mark of those days.
+	// Marks gives table_id, mark, oldest_mark, has_new_rows, rereads_days, and the least and greatest mark of those days.
 	Marks Topic = iota
 	// Review gives rows of (fact, number, amount) on the groups and the changes of an id.
 	Review
@@ -168,6 +167,9 @@ const (
 	Survey
 	// Counts gives rows of a table's id, and either the empty text with the table's rows, or an id's name with the rows that lack it.
 	Counts
+	// GroupSizes and Losses give a row for each limit of a guard; see Guard.
+	GroupSizes
+	Losses
 	// YesOrNo gives one boolean, which settles one fact.
 	YesOrNo
 	// Erased gives rows of (previous_id, new_id, kind) for the ids that an erasure takes out, with the kind "erased", and for those that it changes.
@@ -177,7 +179,7 @@ const (
 // Asks is what a Question needs besides its SQL.
 type Asks struct {
 	Topic Topic
-	ID    string // of a Review or of Erased
+	ID    string // of a question about one id
 	// Settles are the facts that are known once it is answered.
 	Settles []Fact
 	// FollowUps are asked only if the answer calls for them.
@@ -189,7 +191,7 @@ type FollowUp int
 
 // The follow-ups.
 const (
-	// RereadDays gives the table_id and utc_day of each day that has gained or lost rows at or below the previous mark.
+	// RereadDays gives the table_id and utc_day of each day whose rows at or below the previous mark are not those that the last run read.
 	RereadDays FollowUp = iota
 	// LargestFound is like LargestGroups, among the groups that this run found.
 	LargestFound
@@ -199,10 +201,10 @@ const (
 	Hub
 	// Placeholders gives the key number, text and links of each placeholder that joins two values or more.
 	Placeholders
-	// IdlePins gives the text of some pins whose value is not in the graph.
+	// IdlePins gives the key, the value and the person of some pins whose value is not in the graph.
 	IdlePins
-	// PreviousIDs counts the published ids.
-	PreviousIDs
+	// MostContacts is like LargestFound, and counts only emails and phones.
+	MostContacts
 	// MostChanged gives the ids with most changes, and their counts.
 	MostChanged
 )
@@ -259,9 +261,9 @@ func (s Step) Reads() []Table {
 
 // Reads returns the tables that must last until the state is recorded.
 func (m Measures) Reads() []Table {
-	tables := m.Forgotten.Tables()
-	if m.HasMarks {
-		tables = append(tables, m.Days)
+	tables := slices.Concat(m.Forgotten.Tables(), m.Marks.Tables())
+	if m.Days != nil {
+		tables = append(tables, *m.Days)
 	}
 	for _, measure := range slices.Concat(m.Histograms, m.Ties) {
 		tables = append(tables, measure.Table)

@@ -69,6 +69,10 @@ const (
 	Clock ParameterKind = "clock"
 	// Mark is a table's new mark as text, or NULL if no row has one.
 	Mark ParameterKind = "mark"
+	// OldestMark is a table's least mark as text, or NULL if that is not known.
+	OldestMark ParameterKind = "oldest"
+	// FreeStamp is the first time, as a bigint, that is later than every changed_at and removed_at of earlier runs.
+	FreeStamp ParameterKind = "free_stamp"
 	// PreviousMark is the last run's mark of a table as text.
 	PreviousMark ParameterKind = "previous_mark"
 	// DaysToReread is what stands inside IN (...): the UTC days of a table that are read again.

@@ -21,7 +21,7 @@ import (
 // DefaultBuckets stays below the 100 open writers of a small Trino node.
 const DefaultBuckets = 64
 
-// Input is everything that a plan depends on. It holds nothing of the rows, and of earlier runs only who is forgotten and EarlierMasters.
+// Input is everything that a plan depends on. It holds nothing of the rows, and of earlier runs only who is forgotten and what is Published.
 type Input struct {
 	Config *config.Unification
 	Target dialect.Target
@@ -34,8 +34,8 @@ type Input struct {
 	// Forgotten is the record of erased people, and Erasure what this run adds to it, or nil.
 	Forgotten forgotten.Record
 	Erasure   *forgotten.Erasure
-	// EarlierMasters holds the published columns of each master that is to have changed_at. If it is nil, the plan asserts that they are the config's.
-	EarlierMasters map[string][]sqltype.Column
+	// Published is what a run has seen of the output schema. Without it, the plan asserts what it assumes.
+	Published *stage.Published
 	Options
 }
 
@@ -52,6 +52,7 @@ type Options struct {
 	Publish  publish.Form
 	// KeepSnapshots is how long a table's old versions stay.
 	KeepSnapshots time.Duration
+	stage.Guards
 }
 
 // SameLoops gives every id the same number of passes, or with 0 the config's.
@@ -67,7 +68,6 @@ type planner struct {
 	Input
 	builder *stage.Builder
 	ids     map[*config.ID]stage.IDs
-	deltas  map[*config.Table]stage.Delta
 }
 
 // New plans a run.
@@ -78,24 +78,24 @@ func New(input Input) *plan.Plan {
 	if input.Erasure != nil {
 		input.Forgotten = input.Forgotten.With(input.Erasure)
 	}
-	p := &planner{Input: input, ids: map[*config.ID]stage.IDs{}, deltas: map[*config.Table]stage.Delta{}}
+	p := &planner{Input: input, ids: map[*config.ID]stage.IDs{}}
 	p.builder = stage.NewBuilder(stage.Settings{
 		Config: input.Config, Target: input.Target, Schema: input.Schema, Sources: input.Sources,
 		ReadsCopies: input.ReadsCopies, Incremental: input.Incremental, AppendOnly: input.AppendOnly, Classic: input.Classic, KeepDebugTables: input.KeepDebugTables,
-		Forgotten: input.Forgotten, Erasure: input.Erasure,
+		Forgotten: input.Forgotten, Erasure: input.Erasure, Skip: input.Skip, Guards: input.Guards, Published: input.Published,
 	})
 	stage.LongLists(p.builder)
 	stage.RecordOfForgotten(p.builder)
-	stage.Marks(p.builder)
-	stage.Sources(p.builder, p.isBuiltOn())
+	stage.ReadSources(p.builder)
 	for _, id := range config.ParentsFirst(p.Config.IDs...) {
 		p.ids[id] = p.unify(id)
 	}
-	inputs := stage.MasterInputs{IDs: p.ids, Enriched: map[*config.Table]stage.Enriched{}, ArePublished: p.Skip.Enrichments, Earlier: p.EarlierMasters}
+	inputs := stage.MasterInputs{IDs: p.ids, Enriched: map[*config.Table]stage.Enriched{}, ArePublished: p.Skip.Enrichments}
 	for _, table := range p.Config.Tables {
 		inputs.Enriched[table] = p.enrich(table)
 	}
-	p.survey()
+	stage.GuardSources(p.builder, inputs.Enriched)
+	stage.Survey(p.builder)
 	for _, master := range p.Config.Masters {
 		if !p.Skip.MasterTables {
 			stage.Master(p.builder, master, inputs)
@@ -170,41 +170,20 @@ func (p *planner) enrich(table *config.Table) stage.Enriched {
 	case p.Skip.Enrichments:
 		return stage.PublishedEnriched(p.builder, table)
 	case p.Incremental && stage.CanSwapEdited(p.builder, table, ids):
-		return stage.SwapEdited(p.builder, p.deltaOf(table), ids[0])
+		return stage.SwapEdited(p.builder, stage.DeltaOf(p.builder, table), ids[0])
 	case !p.Incremental || !stage.CanExtend(p.builder, table, ids):
 		return stage.EnrichAll(p.builder, table, ids)
 	case p.AppendOnly:
-		return stage.Append(p.builder, p.deltaOf(table), ids)
+		return stage.Append(p.builder, stage.DeltaOf(p.builder, table), ids)
 	default:
-		return stage.Extend(p.builder, p.deltaOf(table), ids)
+		return stage.Extend(p.builder, stage.DeltaOf(p.builder, table), ids)
 	}
-}
-
-func (p *planner) survey() {
-	var read []stage.Rows
-	for _, table := range p.Config.Tables {
-		switch delta, isRead := p.deltas[table]; {
-		case isRead:
-			read = append(read, delta.Fresh)
-		case !p.Incremental || stage.HasPaths(table):
-			read = append(read, stage.AllRows(p.builder, table))
-		}
-	}
-	stage.Survey(p.builder, read)
-}
-
-// deltaOf plans a table's delta when it is first needed.
-func (p *planner) deltaOf(table *config.Table) stage.Delta {
-	if _, planned := p.deltas[table]; !planned {
-		p.deltas[table] = stage.FindDelta(p.builder, table)
-	}
-	return p.deltas[table]
 }
 
 func (p *planner) deltasOf(tables []*config.Table) []stage.Delta {
 	deltas := []stage.Delta{}
 	for _, table := range tables {
-		deltas = append(deltas, p.deltaOf(table))
+		deltas = append(deltas, stage.DeltaOf(p.builder, table))
 	}
 	return deltas
 }

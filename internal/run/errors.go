@@ -41,8 +41,3 @@ func asTaskError(task string, err error) error {
 	}
 	return &TaskError{task, err}
 }
-
-// stoppedByGuards is the error of a run whose guards have tripped.
-func stoppedByGuards(tripped ...error) error {
-	return &TaskError{"guards", because(ErrGuard, "%w\nNothing was published", errors.Join(tripped...))}
-}

@@ -31,15 +31,15 @@ func (w *walk) bindMark(parameter plan.Parameter, mark sql.NullString) {
 
 // tableReading is a row of the answer on the marks. A table without rows has none.
 type tableReading struct {
-	table                      int
-	mark, rereadFrom, rereadTo sql.NullString
-	hasNewRows, rereadsDays    bool
+	table                              int
+	mark, oldest, rereadFrom, rereadTo sql.NullString
+	hasNewRows, rereadsDays            bool
 }
 
 // readMarks binds each table's new mark and the days to read again, and settles how its rows have changed.
 func (w *walk) readMarks(ctx context.Context, task string, binder bind.Binder, question plan.Step) error {
 	rows, err := ask(ctx, w.runner, task, binder.Statement(question), func(r *tableReading) []any {
-		return []any{&r.table, &r.mark, &r.hasNewRows, &r.rereadsDays, &r.rereadFrom, &r.rereadTo}
+		return []any{&r.table, &r.mark, &r.oldest, &r.hasNewRows, &r.rereadsDays, &r.rereadFrom, &r.rereadTo}
 	})
 	if err != nil {
 		return err
@@ -60,6 +60,7 @@ func (w *walk) readMarks(ctx context.Context, task string, binder bind.Binder, q
 	for _, table := range w.plan.Marked {
 		reading := readings[table.Number]
 		w.bindMark(plan.Parameter{Kind: plan.Mark, Of: table.Alias}, reading.mark)
+		w.bindMark(plan.Parameter{Kind: plan.OldestMark, Of: table.Alias}, reading.oldest)
 		w.bindMark(plan.Parameter{Kind: plan.RereadFrom, Of: table.Alias}, reading.rereadFrom)
 		w.bindMark(plan.Parameter{Kind: plan.RereadTo, Of: table.Alias}, reading.rereadTo)
 		w.parameters[plan.Parameter{Kind: plan.DaysToReread, Of: table.Alias}] = cmp.Or(strings.Join(days[table.Number], ", "), null)

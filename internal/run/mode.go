@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
@@ -98,8 +97,7 @@ func (r *runner) missingOutput(exists func(table string) bool) string {
 		return ""
 	}
 	for _, name := range r.config.Outputs() {
-		isMaster := slices.ContainsFunc(r.config.Masters, func(master *config.Master) bool { return master.Name == name })
-		if !isMaster && !exists(name) {
+		if r.config.MasterOf(name) == nil && !exists(name) {
 			return name
 		}
 	}
@@ -113,12 +111,12 @@ func (r *runner) reasonToRunInFull() string {
 	switch never := planner.NeverIncremental(r.config, r.sources.Tables); {
 	case r.FullRefresh:
 		return "a full refresh was asked for"
+	case r.previous.Format < layout.Format:
+		return "an earlier release wrote the state"
 	case !r.hasSameIDs():
 		return "the config changed"
 	case never != "":
 		return never
-	case r.previous.Format == 1 && slices.ContainsFunc(r.config.IDs, (*config.ID).HasTies):
-		return "an earlier release wrote the state, and did not record which groups share values"
 	case baseline.Quality == state.Partial:
 		return "the last run skipped an id or the enrichments"
 	case baseline.Quality == state.AppendOnly && !r.AppendOnly:

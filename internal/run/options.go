@@ -27,16 +27,16 @@ type Options struct {
 	// KeepPrevious keeps what the run replaces, so that Rollback can put it back.
 	KeepPrevious bool
 
-	DryRun                    bool
-	MaxGroupSize              int64    // 0 for no limit
-	MaxChanged, MaxSourceDrop *float64 // percent
+	DryRun bool
 	// Expect and ExpectIncremental are the approved scripts. If either is set, the run's must be one of them.
 	Expect, ExpectIncremental *sqlfiles.Folder
 
 	// Observe is told of progress, from several goroutines.
 	Observe func(Event)
-	// ExplainCommand words the command that looks at a key value.
-	ExplainCommand func(id, key, value string) string
+	// ShowsValues lets a warning or a guard quote a key value that may be one person's. Otherwise its middle is masked.
+	ShowsValues bool
+	// ExplainCommand words the command that looks at the group with one value of an id.
+	ExplainCommand func(id, value string) string
 }
 
 // Defaults returns the documented defaults.

@@ -60,10 +60,7 @@ func (r *runner) prepare(ctx context.Context) (chosen mode, err error) {
 		return mode{}, err
 	}
 	r.warnOfOrphans()
-	if err := r.checkSkips(); err != nil {
-		return mode{}, err
-	}
-	return chosen, r.checkDepartedIDs(ctx)
+	return chosen, r.checkSkips()
 }
 
 // checkIssuedIDs looks twice before it takes an _ids table for lost, since nothing can compute its merged ids again.

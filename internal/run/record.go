@@ -46,6 +46,7 @@ func (w *walk) recordState(ctx context.Context) ([]publish.Move, error) {
 	}
 	record := state.Record{
 		RunID: w.id, Run: w.summary.Run, Config: w.config, Skip: w.Skip, AppendOnly: w.AppendOnly, Sources: w.sources.Tables, HasPrevious: w.previous.IsWhole(),
+		Guarded: w.guarded,
 	}
 	for _, name := range w.otherOutputs() {
 		id := w.idOfSideTable(name)

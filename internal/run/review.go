@@ -34,10 +34,15 @@ type findings struct {
 	movedInTable                           map[int]bool
 }
 
-// review learns what building an id found, warns of a suspicious group, and checks the guards.
-func (w *walk) review(ctx context.Context, task string, binder bind.Binder, question plan.Step) error {
+func (w *walk) reviewerOf(task string, binder bind.Binder, question plan.Step) reviewer {
 	id, _ := w.config.FindID(question.Asks.ID) // the plan was made from this config
-	r := reviewer{w, id, task, binder, question.Asks.FollowUps}
+	return reviewer{w, id, task, binder, question.Asks.FollowUps}
+}
+
+// review learns what building an id found, and warns of what is suspicious.
+func (w *walk) review(ctx context.Context, task string, binder bind.Binder, question plan.Step) error {
+	r := w.reviewerOf(task, binder, question)
+	id := r.id
 	found, err := r.ask(ctx, question)
 	if err != nil {
 		return err
@@ -47,16 +52,13 @@ func (w *walk) review(ctx context.Context, task string, binder bind.Binder, ques
 		result = found.summedUp(id, s.IDs[id.Name])
 		s.IDs[id.Name] = result
 	})
-	if err := r.checkGroupSizes(ctx, found, result.LargestGroup); err != nil {
+	if err := r.warnOfLargestGroup(ctx, found, result.LargestGroup); err != nil {
 		return err
 	}
 	if err := r.warnOfPlaceholders(ctx, found); err != nil {
 		return err
 	}
 	if err := r.warnOfIdlePins(ctx, found); err != nil {
-		return err
-	}
-	if err := r.checkChanged(ctx, found); err != nil {
 		return err
 	}
 	facts := plan.Facts{}
@@ -107,33 +109,52 @@ func (f findings) summedUp(id *config.ID, result state.IDResult) state.IDResult 
 	return result
 }
 
-func (r reviewer) checkGroupSizes(ctx context.Context, found findings, largest int64) error {
-	tooLarge := r.MaxGroupSize > 0 && largest > r.MaxGroupSize
-	if !tooLarge && !group.Suspicious(found.groupsOfSize) {
+func (r reviewer) warnOfLargestGroup(ctx context.Context, found findings, largest int64) error {
+	if r.hasTooLargeGroup(r.id.Name) || !group.Suspicious(found.groupsOfSize) {
 		return nil
 	}
 	groups, err := r.largestGroups(ctx, plan.LargestFound)
-	if err == nil && (tooLarge || groups == nil || groups[0].count < largest) {
+	if err == nil && (groups == nil || groups[0].count < largest) {
 		groups, err = r.largestGroups(ctx, plan.LargestGroups)
 	}
 	if err != nil {
 		return err
 	}
-	advice, err := r.adviceOn(ctx, groups[0])
-	if err != nil {
-		return err
-	}
-	var described []string
-	for _, g := range groups {
-		described = append(described, fmt.Sprintf("%s has %s key values, led by %s %q", g.groupID, humanize.Comma(g.count), r.id.Keys[g.key-1].Name, diag.Shortened(g.text)))
-	}
-	if tooLarge {
-		r.trip(fmt.Errorf("%s has a group of more than --max-group-size %d key values. The largest: %s.%s",
-			r.id.Name, r.MaxGroupSize, strings.Join(described, "; "), advice))
-	} else {
+	described, advice, err := r.describe(ctx, groups[:1], "key values")
+	if err == nil {
 		r.warn("%s has a suspiciously large group: %s.%s", r.id.Name, described[0], advice)
 	}
-	return nil
+	return err
+}
+
+// describe words some groups, and says what to do about the first.
+func (r reviewer) describe(ctx context.Context, groups []countedValue, counted string) (described []string, advice string, err error) {
+	hubs, err := r.hubOf(ctx, groups[0])
+	if err != nil {
+		return nil, "", err
+	}
+	for _, g := range groups {
+		leader := countedValue{key: g.key, text: g.text}
+		if len(hubs) > 0 && hubs[0].key == g.key && hubs[0].text == g.text {
+			leader = hubs[0]
+		}
+		described = append(described, fmt.Sprintf("%s has %s %s, led by %s %q", g.groupID, humanize.Comma(g.count), counted, r.id.Keys[g.key-1].Name, r.shown(leader)))
+	}
+	return described, r.adviceOn(groups[0], hubs), nil
+}
+
+// isHidden reports whether a value with some number of links may be one person's, and so must stay out of a log.
+func (r *runner) isHidden(value countedValue) bool {
+	const fewestLinksOfJunk = 10
+	return !r.ShowsValues && value.count < fewestLinksOfJunk
+}
+
+// shown is a value's text for a message.
+func (r *runner) shown(value countedValue) string {
+	if r.isHidden(value) {
+		return diag.Masked(value.text)
+	}
+	return diag.Shortened(value.text)
 }
 
 // largestGroups asks a follow-up, if the question has it.
@@ -161,7 +182,12 @@ func (r reviewer) warnOfIdlePins(ctx context.Context, found findings) error {
 	if found.idlePins == 0 {
 		return nil
 	}
-	pins, err := ask(ctx, r.runner, r.task, r.followUps[plan.IdlePins].Bind(r.binder), func(pin *string) []any { return []any{pin} })
+	rows, err := ask(ctx, r.runner, r.task, r.followUps[plan.IdlePins].Bind(r.binder), func(pin *[3]string) []any { return []any{&pin[0], &pin[1], &pin[2]} })
+	var pins []string
+	for _, pin := range rows {
+		// A label is often the person's name or number.
+		pins = append(pins, fmt.Sprintf("(%s, %s, %s)", pin[0], r.shown(countedValue{text: pin[1]}), r.shown(countedValue{text: pin[2]})))
+	}
 	if err == nil {
 		r.warn("pins whose value is not in the graph of %s are ignored: %s, such as %s", r.id.Name, humanize.Comma(found.idlePins), diag.Printable(strings.Join(pins, ", ")))
 	}
@@ -175,25 +201,24 @@ type countedValue struct {
 	count         int64
 }
 
-// adviceOn says what to do about a large group.
-func (r reviewer) adviceOn(ctx context.Context, leader countedValue) (string, error) {
-	hubs, err := r.hubOf(ctx, leader)
-	if err != nil {
-		return "", err
-	}
+// adviceOn says what to do about a large group, given its value with most links if that is known.
+func (r reviewer) adviceOn(g countedValue, hubs []countedValue) string {
 	// A value is to blame only if it reaches a good part of the group by itself.
 	const share, fewest = 20, 5
-	culprit, advice := leader, ""
-	if len(hubs) > 0 && hubs[0].count >= max(fewest, leader.count/share) {
-		culprit = hubs[0]
-		key := r.id.Keys[culprit.key-1]
-		advice = fmt.Sprintf("\n  %s %q is linked to %s of them. If it is not one person's, give key %s (%s) this:\n    %s",
-			key.Name, diag.Shortened(culprit.text), humanize.Comma(culprit.count), key.Name, key.At, key.Exclusion(culprit.text))
+	advice := "\n  If shared values hold it together, such as the cookies of public computers, give their key max_links."
+	if len(hubs) > 0 && hubs[0].count >= max(fewest, g.count/share) {
+		hub, key := hubs[0], r.id.Keys[hubs[0].key-1]
+		fix := "this:\n    " + key.Exclusion(hub.text)
+		if r.isHidden(hub) {
+			fix = "that value in invalid_texts."
+		}
+		advice = fmt.Sprintf("\n  %s %q is linked to %s of them. If it is not one person's, give key %s (%s) %s",
+			key.Name, r.shown(hub), humanize.Comma(hub.count), key.Name, key.At, fix)
 	}
-	if r.ExplainCommand != nil && diag.Shortened(culprit.text) == culprit.text {
-		advice += "\n  To look at it once it is published: " + r.ExplainCommand(r.id.Name, r.id.Keys[culprit.key-1].Name, culprit.text)
+	if r.ExplainCommand != nil {
+		advice += "\n  To look at it once it is published: " + r.ExplainCommand(r.id.Name, g.groupID)
 	}
-	return advice, nil
+	return advice
 }
 
 // hubOf returns the group's value with most links, if this run has read any of them.

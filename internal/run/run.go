@@ -18,7 +18,6 @@ import (
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/planner"
 	"github.com/idunify/idunify/internal/publish"
-	"github.com/idunify/idunify/internal/sqltype"
 	"github.com/idunify/idunify/internal/state"
 	"github.com/idunify/idunify/internal/store"
 )
@@ -38,8 +37,6 @@ type runner struct {
 	previous *state.State
 	// isRedo says that the last run had this run's clock and did not end cleanly, so this one stands in for it.
 	isRedo bool
-	// earlierMasters holds the published columns of the masters that are to have changed_at.
-	earlierMasters map[string][]sqltype.Column
 	// form is what this run's outputs are, and backing the table behind each view once it is published.
 	form                           publish.Form
 	backing                        map[string]string
@@ -188,7 +185,10 @@ func (r *runner) runUnderLock(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := w.finish(ctx); err != nil || r.DryRun {
+	if err := w.finish(ctx); err != nil {
+		return err
+	}
+	if err := w.compareRows(ctx); err != nil || r.DryRun {
 		return err
 	}
 	if err := w.publish(ctx); err != nil {

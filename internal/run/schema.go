@@ -26,7 +26,7 @@ func (r *runner) readSchema(ctx context.Context) (err error) {
 	needed := func(name string) bool {
 		return store.IsLock(name) || slices.Contains(outputs, name) || r.idOfSideTable(name) != nil
 	}
-	// Only format 2 lists the outputs of earlier configs.
+	// Format 1 does not list the outputs of earlier configs.
 	mayBeOurs := func(name string) bool {
 		isListed := r.previous.IsWhole() && (r.previous.Format == 1 || slices.Contains(r.previous.Outputs, name))
 		return isListed && !layout.IsInternal(name)
@@ -36,9 +36,6 @@ func (r *runner) readSchema(ctx context.Context) (err error) {
 
 func (r *runner) readState(ctx context.Context) (err error) {
 	r.previous, err = r.store.Read(ctx, r.tables)
-	if r.previous.IsWhole() {
-		r.previous.Upgrade(r.config)
-	}
 	if err != nil {
 		return err
 	}

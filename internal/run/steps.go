@@ -24,7 +24,7 @@ type dueStep struct {
 func (w *walk) dueSteps(task plan.Task) []dueStep {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	if w.tripped != nil && !w.leadsToQuestion(task) {
+	if w.tripped != nil && !w.leadsToGuard(task) {
 		return nil
 	}
 	var due []dueStep
@@ -41,10 +41,11 @@ func (w *walk) dueSteps(task plan.Task) []dueStep {
 	return due
 }
 
-func (w *walk) leadsToQuestion(task plan.Task) bool {
+func (w *walk) leadsToGuard(task plan.Task) bool {
 	return slices.ContainsFunc(w.tasks, func(other plan.Task) bool {
 		asks := slices.ContainsFunc(other.Steps, func(i int) bool {
-			return w.plan.Steps[i].Kind == plan.Question && w.plan.Steps[i].Asks.Topic == plan.Review
+			step := w.plan.Steps[i]
+			return step.Kind == plan.Question && (step.Asks.Topic == plan.GroupSizes || step.Asks.Topic == plan.Losses)
 		})
 		return asks && (other.Name == task.Name || other.Follows(task.Name))
 	})
@@ -87,6 +88,8 @@ func (w *walk) runSteps(ctx context.Context, task string, binder bind.Binder, st
 			err = w.noteErased(ctx, task, binder, step.Step)
 		case step.Asks.Topic == plan.YesOrNo:
 			err = w.askYesOrNo(ctx, task, binder, step.Step)
+		case step.Asks.Topic == plan.GroupSizes, step.Asks.Topic == plan.Losses:
+			err = w.guard(ctx, task, binder, step.Step)
 		case step.Asks.Topic == plan.Survey:
 			err = w.survey(ctx, task, binder, step.Step)
 		default:

@@ -2,10 +2,7 @@ package run
 
 import (
 	"context"
-	"fmt"
 	"slices"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/idunify/idunify/internal/bind"
 	"github.com/idunify/idunify/internal/config"
@@ -45,7 +42,7 @@ func (r *runner) tableOf(number int) *config.Table {
 	return r.config.Tables[slices.IndexFunc(r.config.Tables, func(table *config.Table) bool { return table.Number == number })]
 }
 
-// compareRows sets each table's new rows, and checks how many it has lost. No task may be running.
+// compareRows sets each table's new rows. No task may be running.
 func (w *walk) compareRows(ctx context.Context) error {
 	if len(w.summary.Tables) == 0 {
 		return w.carryCounts(ctx)
@@ -66,7 +63,6 @@ func (w *walk) compareRows(ctx context.Context) error {
 		}
 		result.NewRows = min(gained, result.Rows)
 		w.summary.Tables[table.Alias] = result
-		w.checkDrop(table, previous, result.Rows)
 	}
 	return nil
 }
@@ -97,10 +93,10 @@ func (w *walk) carryCounts(ctx context.Context) error {
 
 // gainsByDay sums up, by table id, what the days of each table with a mark have gained. It is nil if the last run's days can't be compared.
 func (w *walk) gainsByDay(ctx context.Context) (map[int]int64, error) {
-	if !w.previous.IsWhole() || !w.hasSameIDs() || !w.plan.Measures.HasMarks || w.previous.Baseline.Quality == state.AppendOnly {
+	if !w.previous.IsWhole() || !w.hasSameIDs() || w.plan.Measures.Days == nil || w.previous.Baseline.Quality == state.AppendOnly {
 		return nil, nil
 	}
-	query := w.engine.SQL.Render("gains of days", struct{ Days, PreviousDays string }{w.binder.Table(w.plan.Measures.Days), state.DaysQuery(w.engine.SQL, w.store.Schema)})
+	query := w.engine.SQL.Render("gains of days", struct{ Days, PreviousDays string }{w.binder.Table(*w.plan.Measures.Days), state.DaysQuery(w.engine.SQL, w.store.Schema)})
 	rows, err := ask(ctx, w.runner, countTask, query, func(row *[2]int64) []any { return []any{&row[0], &row[1]} })
 	gains := map[int]int64{}
 	for _, row := range rows {
@@ -120,18 +116,4 @@ func (r *runner) previousRows(ctx context.Context, table *config.Table) (int64, 
 		return 0, nil
 	}
 	return r.askNumber(ctx, countTask, r.engine.SQL.Render("count", r.store.Schema.Table(table.Enriched())))
-}
-
-func (w *walk) checkDrop(table *config.Table, previous, rows int64) {
-	if rows >= previous || w.erasure != nil && w.MaxSourceDrop == nil {
-		return
-	}
-	percent := 100 * float64(previous-rows) / float64(previous)
-	finding := fmt.Sprintf("table %s has %s rows, and had %s in the last run: it has lost %.4g%%", table.Alias, humanize.Comma(rows), humanize.Comma(previous), percent)
-	switch {
-	case w.MaxSourceDrop == nil && percent >= 50:
-		w.warn("%s. If that should stop a run, pass --max-source-drop", finding)
-	case w.MaxSourceDrop != nil && percent > *w.MaxSourceDrop:
-		w.trip(fmt.Errorf("%s, which is more than --max-source-drop %g", finding, *w.MaxSourceDrop))
-	}
 }

@@ -36,19 +36,28 @@ type walk struct {
 	actions []plan.Action
 	// staged holds the tables that are built and will be published.
 	staged  []stagedTable
-	tripped []error // the guards' findings
+	tripped []trip
+	// guarded is what the state keeps for the next run's guards.
+	guarded []state.Row
 }
 
-func (r *runner) newWalk(incremental bool) *walk {
-	input := r.plannerInput(incremental)
-	input.EarlierMasters = r.earlierMasters
-	p := planner.New(input)
+// walkOf starts a walk through any plan.
+func (r *runner) walkOf(p *plan.Plan) *walk {
 	w := &walk{runner: r, plan: p, tasks: plan.Tasks(p.Steps), scratch: newScratchTables(p), facts: plan.Facts{}}
-	w.parameters = map[plan.Parameter]string{{Kind: plan.Clock}: r.engine.SQL.Render("bigint", r.Now.Unix())}
+	w.parameters = map[plan.Parameter]string{
+		{Kind: plan.Clock}: r.engine.SQL.Render("bigint", r.Now.Unix()), {Kind: plan.FreeStamp}: r.engine.SQL.Render("bigint", r.previous.FreeStamp()),
+	}
 	w.binder = bind.Binder{
 		Publisher: r.store.Publisher(), RunID: r.id, Buckets: r.Buckets, Publishes: r.kindOfReplacing(),
 		Parameters: func(parameter plan.Parameter) string { return w.parameters[parameter] },
 	}
+	w.settle(nil)
+	return w
+}
+
+// newWalk plans a run, and settles the facts that are known before it starts.
+func (r *runner) newWalk(input planner.Input) *walk {
+	w, incremental := r.walkOf(planner.New(input)), input.Incremental
 	known := plan.Facts{}
 	for _, id := range r.config.IDs {
 		tables := []string{id.Output(config.Graph), id.Output(config.Lookup), id.Output(config.KeyList)}
@@ -76,13 +85,16 @@ func (r *runner) startWalk(ctx context.Context, m mode) (*walk, error) {
 	if err := r.checkExpected(m); err != nil {
 		return nil, err
 	}
-	if err := r.readEarlierMasters(ctx); err != nil {
+	input := r.plannerInput(m.incremental)
+	published, err := r.readPublished(ctx, r.comparedOutputs(m.incremental))
+	if err != nil {
 		return nil, err
 	}
+	input.Published = published
 	if err := r.tuneEmbedded(ctx, m.incremental); err != nil {
 		return nil, asTaskError(plan.PrepareTask, err)
 	}
-	w := r.newWalk(m.incremental)
+	w := r.newWalk(input)
 	for len(w.tasks) > 0 && (w.tasks[0].Name == plan.PrepareTask || w.tasks[0].Name == plan.MarksTask) {
 		if err := w.runTask(ctx, w.tasks[0]); err != nil {
 			return nil, err
@@ -140,13 +152,8 @@ func (w *walk) finish(ctx context.Context) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if w.tripped == nil {
-		if err := w.compareRows(ctx); err != nil {
-			return err
-		}
-	}
 	if w.tripped != nil {
-		return stoppedByGuards(w.tripped...)
+		return stoppedByGuards(w.tripped)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package script
 import (
 	"slices"
 
-	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/publish"
@@ -18,14 +17,15 @@ func (w *writer) assert(purpose string, problems ...string) {
 
 // schemaCheck is the data of the checks on the output schema.
 type schemaCheck struct {
-	Schema                                    layout.Schema
-	Tables, ColumnDigests                     query.Relation
-	State, Commit, Comment                    string
-	Forgotten, ForgottenName                  string
-	Replaced, Needed, Digests, Classes        []string
-	Format                                    int
-	CopyPrefix                                string
-	ByComment, AppendOnly, AsViews, NeedsTies bool
+	Schema                         layout.Schema
+	Tables, ColumnDigests          query.Relation
+	State, Commit, Comment         string
+	Forgotten, ForgottenName       string
+	Digest                         string
+	Replaced, Needed, Classes      []string
+	Format                         int
+	CopyPrefix                     string
+	ByComment, AppendOnly, AsViews bool
 }
 
 func (w *writer) schemaCheck() schemaCheck {
@@ -35,10 +35,9 @@ func (w *writer) schemaCheck() schemaCheck {
 	}
 	return schemaCheck{
 		Forgotten: w.Schema.Table(layout.ForgottenTable), ForgottenName: layout.ForgottenTable, Classes: classes,
-		NeedsTies: slices.ContainsFunc(w.Config.IDs, (*config.ID).HasTies),
-		Schema:    w.Schema, Tables: w.sql.Define("existing", "", w.sql.Render("tables of schema", w.Schema)),
+		Schema: w.Schema, Tables: w.sql.Define("existing", "", w.sql.Render("tables of schema", w.Schema)),
 		State: w.Schema.Table(layout.StateTable), Commit: layout.CommitTable, Comment: layout.Comment,
-		Replaced: w.replacedNames(), Needed: w.neededNames(), Digests: []string{w.Config.IDsDigest(), w.Config.WholeDigest()},
+		Replaced: w.replacedNames(), Needed: w.neededNames(), Digest: w.Config.IDsDigest(),
 		Format: layout.Format, ByComment: w.binder.Can.ListComments, AsViews: w.Publish == publish.Views, CopyPrefix: layout.Data(layout.ScriptRunID, ""), AppendOnly: w.AppendOnly,
 	}
 }
@@ -61,7 +60,8 @@ func (w *writer) replacedNames() []string {
 // neededNames are the tables that an incremental script builds on. It builds master tables anew, but for their changed_at.
 func (w *writer) neededNames() []string {
 	return slices.DeleteFunc(append([]string{layout.StateTable}, w.Config.Outputs()...), func(name string) bool {
-		return slices.ContainsFunc(w.Config.Masters, func(master *config.Master) bool { return master.Name == name && !master.HasChangedAt })
+		master := w.Config.MasterOf(name)
+		return master != nil && !master.HasChangedAt
 	})
 }
 
@@ -105,7 +105,7 @@ func (w *writer) prepare() {
 		w.assert("The last run must have been a whole one, of this config and these source columns.",
 			append(second, problem("no baseline"), problem("changed columns"), problem("lost erased people"))...)
 		w.writePreviousMarks()
-	} else if len(second) > 0 {
+	} else {
 		w.ensureState(second...)
 	}
 }

@@ -21,7 +21,7 @@ func (w *writer) readParameter(parameter plan.Parameter) string {
 		return w.sql.Render("read parameter", struct{ Table, Column string }{w.binder.Table(table), column})
 	}
 	switch parameter.Kind {
-	case plan.Mark, plan.RereadFrom, plan.RereadTo:
+	case plan.Mark, plan.OldestMark, plan.RereadFrom, plan.RereadTo:
 		return read(parametersTable, parameter.Of+"_"+string(parameter.Kind))
 	case plan.PreviousMark:
 		return read(previousMarksTable, parameter.Of+"_mark")
@@ -44,12 +44,16 @@ func (w *writer) writePreviousMarks() {
 // writeParameters reads the clock, and keeps the answer to the question about the marks if the plan has one.
 func (w *writer) writeParameters(question *plan.Step) {
 	data := struct {
-		Marked                          []plan.Marked
-		Marks                           query.Relation
-		Clock                           int64
-		HasClock, Rebuilds, RereadsDays bool
+		Marked                                          []plan.Marked
+		Marks                                           query.Relation
+		Clock                                           int64
+		FreeStamp                                       string
+		HasClock, Rebuilds, RereadsDays, HasOldestMarks bool
 	}{Marked: w.plan.Marked, HasClock: w.Now != nil, RereadsDays: w.Incremental && !w.AppendOnly,
-		Rebuilds: slices.ContainsFunc(w.plan.Steps, takesRebuild)}
+		Rebuilds: slices.ContainsFunc(w.plan.Steps, takesRebuild), HasOldestMarks: !w.Incremental || !w.AppendOnly}
+	if w.Config.ListsRemovedIDs() {
+		data.FreeStamp = state.FreeStampQuery(w.sql.Set, w.Schema)
+	}
 	if data.HasClock {
 		data.Clock = *w.Now
 	}
@@ -67,7 +71,7 @@ func takesRebuild(step plan.Step) bool {
 func (w *writer) answer(question plan.Step) query.Relation {
 	rereadDays, countsRows := question.Asks.FollowUps[plan.RereadDays]
 	if countsRows {
-		w.buildOwn(rereadDaysTable, "The days that have gained or lost rows, which are read again.", string(rereadDays))
+		w.buildOwn(rereadDaysTable, "The days whose rows have changed, which are read again.", string(rereadDays))
 	}
 	return w.sql.Define("marks", "", string(question.SQL))
 }

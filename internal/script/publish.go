@@ -72,11 +72,7 @@ func (w *writer) assertInsertAdds() {
 
 func (w *writer) recordState() {
 	w.begin(state.Task, w.unawaited())
-	byComment := w.schemaCheck().ByComment
 	if !w.Incremental {
-		if byComment && !w.ReadsCopies {
-			w.ensureState()
-		}
 		w.readyHistories()
 	}
 	if w.Publish == publish.Views {
@@ -85,7 +81,7 @@ func (w *writer) recordState() {
 	record := state.Record{
 		RunID: layout.ScriptRunID, Run: state.Run{Mode: w.plan.Mode(), Reason: "a compiled script"},
 		Config: w.Config, Skip: w.Skip, AppendOnly: w.AppendOnly, Sources: w.Sources, Columns: w.columnDigests(),
-		HasPrevious: true, CarriesOutputs: true, Moves: w.moves, Backing: state.BackingAfter(nil, w.moves),
+		HasPrevious: true, CarriesOutputs: true, Moves: w.moves, Backing: state.BackingAfter(nil, w.moves), GuardedTables: w.findings,
 	}
 	for _, step := range record.Steps(w.sql, w.binder.Publisher, w.plan) {
 		w.build(step)

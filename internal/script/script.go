@@ -54,6 +54,8 @@ type writer struct {
 	patches []string
 	// leftovers are the tables that are dropped once the run is published.
 	leftovers []plan.Table
+	// findings are those among them that hold what the guards found.
+	findings []plan.Table
 	// sourceColumns has table_id, column_name, data_type, ordinal_position and column_comment.
 	sourceColumns query.Relation
 }

@@ -26,18 +26,21 @@ func comparesWithPublished(step plan.Step) bool {
 func (w *writer) newWalk() walk {
 	k := walk{isPublished: map[plan.Table]bool{}, drops: map[string][]plan.Table{}}
 	var last []plan.Step
+	guards := map[plan.Topic][]plan.Step{}
 	for i, action := range w.plan.Actions(w.plan.WorstCase()) {
 		step := w.plan.Steps[i]
 		k.isPublished[step.Table] = action == plan.Run && step.Builds() && step.Publishes()
 		switch {
-		case action == plan.Skip, step.Kind == plan.Question && step.Asks.Topic != plan.Marks:
+		case action == plan.Skip:
+		case step.Kind == plan.Question && step.Asks.Topic != plan.Marks:
+			guards[step.Asks.Topic] = append(guards[step.Asks.Topic], step)
 		case comparesWithPublished(step):
 			last = append(last, step)
 		default:
 			k.steps = append(k.steps, step)
 		}
 	}
-	k.steps = append(k.steps, last...)
+	k.steps = slices.Concat(k.steps, w.guardSteps(sizesTask, guards[plan.GroupSizes]), last, w.guardSteps(lossesTask, guards[plan.Losses]))
 	k.tasks = plan.Tasks(k.steps)
 	return k
 }
@@ -73,8 +76,8 @@ func (k walk) planDrops(needed []plan.Table) (leftovers []plan.Table) {
 // writeSteps writes the plan's tasks, and notes what there is to publish.
 func (w *writer) writeSteps() {
 	k := w.newWalk()
-	w.leftovers = append(w.leftovers, k.planDrops(w.plan.Measures.Reads())...)
-	if !w.plan.Measures.HasMarks {
+	w.leftovers = append(w.leftovers, k.planDrops(slices.Concat(w.plan.Measures.Reads(), w.findings))...)
+	if w.plan.Measures.Marks == "" {
 		w.writeParameters(nil)
 	}
 	// A loop becomes several tasks, and others wait for the last of them.
@@ -93,6 +96,8 @@ func (w *writer) writeSteps() {
 		case comparesWithPublished(first):
 			w.begin(task.Name, w.unawaited())
 			w.createEmptyIDTables(first.When.Any[0].ID)
+		case task.Name == lossesTask:
+			w.begin(task.Name, w.unawaited())
 		case task.Name != plan.PrepareTask:
 			w.begin(task.Name, after)
 		}

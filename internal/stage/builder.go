@@ -14,6 +14,7 @@ import (
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/internal/source"
+	"github.com/idunify/idunify/internal/sqltype"
 	"github.com/idunify/idunify/templates"
 )
 
@@ -31,9 +32,27 @@ type Settings struct {
 	AppendOnly      bool
 	Classic         bool // the vendor's loop
 	KeepDebugTables bool
+	Skip            config.Stages
+	Guards          Guards
+	// Published is what a run has seen of the output schema. It is nil for a script, which can't look.
+	Published *Published
 	// Forgotten is the record of erased people, with those that Erasure adds. Erasure is nil in an ordinary run.
 	Forgotten forgotten.Record
 	Erasure   *forgotten.Erasure
+}
+
+// Published is an output schema before the run.
+type Published struct {
+	HasState bool
+	// Columns are those of each output that exists and that the plan compares with, by name.
+	Columns map[string][]sqltype.Column
+}
+
+func (p *Published) columnsOf(output string) []sqltype.Column {
+	if p == nil {
+		return nil
+	}
+	return p.Columns[output]
 }
 
 // Builder collects the steps of the stages, in order.
@@ -44,8 +63,8 @@ type Builder struct {
 	sql    *query.Scope
 	reader keyexpr.Reader
 	labels map[string]bool
-	// allRows holds each table's rows, once Sources has run.
-	allRows map[*config.Table]Rows
+	// readings is set by ReadSources.
+	readings map[*config.Table]*reading
 	// hashes and salt are subqueries on the record of erased people.
 	hashes, salt query.Relation
 }
@@ -81,7 +100,7 @@ func (b *Builder) complete(body string) plan.SQL { return plan.SQL(b.sql.Complet
 
 // ifSourcesChanged is the condition of the steps that a night without new rows can do without.
 func (b *Builder) ifSourcesChanged() plan.Condition {
-	if !b.Incremental || b.KeepDebugTables || b.Erasure != nil || slices.ContainsFunc(b.Config.IDs, changesWithoutRows) {
+	if !b.Incremental || b.KeepDebugTables || b.Erasure != nil || slices.ContainsFunc(b.Config.IDs, changesWithoutRows) || b.Config.ListsRemovedIDs() {
 		return plan.Condition{}
 	}
 	return plan.If(plan.Fact{Kind: plan.SourcesChanged})

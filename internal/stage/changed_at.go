@@ -10,6 +10,7 @@ import (
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/internal/sqltype"
+	"github.com/idunify/idunify/internal/state"
 )
 
 // stampedRows is the data of the templates in master/changed_at.
@@ -19,6 +20,8 @@ type stampedRows struct {
 	// A row of Fresh keeps the changed_at that it has in Earlier if all the Conditions hold. Unchanged lists those rows.
 	Fresh, Earlier, Unchanged query.Relation
 	Conditions                []string
+	// Stamp is the changed_at of the others.
+	Stamp string
 }
 
 // profileValue is an attribute of the row that is called "fresh" or "earlier".
@@ -38,26 +41,37 @@ func valueIn(row, column string, typ sqltype.Type, isArray bool) profileValue {
 
 // withChangedAt adds changed_at to the rows that a SELECT gives.
 func (m *masterStage) withChangedAt(body string, attributes []pickedAttribute) string {
-	name, id := m.master.Name, m.master.ID.Name
-	rows := stampedRows{ID: id, Columns: append([]string{id}, each(attributes, func(a pickedAttribute) string { return a.Name })...), Earlier: m.published(name)}
-	if m.Earlier == nil {
+	name, rows := m.master.Name, newStampedRows(m.Builder, m.master.Name, m.master.ID.Name, attributes)
+	if m.Published == nil {
 		m.assertEarlierColumns(slices.Concat(rows.Columns, []string{config.ChangedAtColumn, plan.TimeColumn}))
 	}
 	rows.Fresh = m.scratch(name+"_profiles", "The profiles as they are now.", body)
+	return m.stamp(name, rows, attributes)
+}
 
-	const standsIn = "The published profiles have other columns, or none, so this stands in for their comparison."
-	switch earlier, isStamped := stampedAttributes(m.Earlier[name], id); {
-	case m.Earlier == nil || isStamped && areStoredAlike(attributes, earlier):
-		rows.Conditions = each(attributes, m.unchangedInUnknownType)
-		rows.Unchanged = m.scratch(name+"_unchanged", "Those that are published already, each with its changed_at.", m.sql.Render("unchanged profiles", rows))
-		m.lastStep().Needs = []plan.EmptyOutput{{Name: name, Select: m.sql.Render("no stamped rows", rows)}}
+func newStampedRows(b *Builder, master, id string, attributes []pickedAttribute) stampedRows {
+	columns := append([]string{id}, each(attributes, func(a pickedAttribute) string { return a.Name })...)
+	return stampedRows{ID: id, Columns: columns, Earlier: b.published(master), Stamp: state.Stamp(b.sql.Set)}
+}
+
+// otherColumns is the purpose of a step that no script has, since a script needs the published tables to be as it writes them.
+const otherColumns = "The published profiles have other columns, or none, so this stands in for their comparison."
+
+// stamp compares a master's fresh rows with the published ones, and selects them with their changed_at.
+func (t task) stamp(master string, rows stampedRows, attributes []pickedAttribute) string {
+	label := master + "_unchanged"
+	switch earlier, isStamped := stampedAttributes(t.Published.columnsOf(master), rows.ID); {
+	case t.Published == nil || isStamped && areStoredAlike(attributes, earlier):
+		rows.Conditions = each(attributes, t.unchangedInUnknownType)
+		rows.Unchanged = t.scratch(label, "Those that are published already, each with its changed_at.", t.sql.Render("unchanged profiles", rows))
+		t.lastStep().Needs = []plan.EmptyOutput{{Name: master, Select: t.sql.Render("no stamped rows", rows)}}
 	case isStamped:
-		rows.Conditions = m.unchanged(attributes, earlier)
-		rows.Unchanged = m.scratch(name+"_unchanged", standsIn, m.sql.Render("unchanged profiles", rows))
+		rows.Conditions = t.unchanged(attributes, earlier)
+		rows.Unchanged = t.scratch(label, otherColumns, t.sql.Render("unchanged profiles", rows))
 	default:
-		rows.Unchanged = m.scratch(name+"_unchanged", standsIn, m.sql.Render("no unchanged profiles", nil))
+		rows.Unchanged = t.scratch(label, otherColumns, t.sql.Render("no unchanged profiles", nil))
 	}
-	return m.sql.Render("master/changed_at", rows)
+	return t.sql.Render("master/changed_at", rows)
 }
 
 // areStoredAlike reports whether a published master has just these attributes, in types that spell their values the same.
@@ -88,39 +102,39 @@ func stampedAttributes(columns []sqltype.Column, id string) ([]sqltype.Column, b
 }
 
 // unchanged is a condition for each attribute that a row has or had. One that was added or removed is unchanged where it is empty.
-func (m *masterStage) unchanged(attributes []pickedAttribute, earlier []sqltype.Column) []string {
+func (b *Builder) unchanged(attributes []pickedAttribute, earlier []sqltype.Column) []string {
 	var conditions []string
 	for _, attribute := range attributes {
 		fresh := valueIn("fresh", attribute.Name, attribute.Type, attribute.IsArray)
 		if column, existed := sqltype.Find(earlier, attribute.Name); existed {
-			conditions = append(conditions, m.isSame(fresh, valueIn("earlier", column.Name, column.Type, false)))
+			conditions = append(conditions, b.isSame(fresh, valueIn("earlier", column.Name, column.Type, false)))
 		} else {
-			conditions = append(conditions, m.sql.Render("value is empty", fresh))
+			conditions = append(conditions, b.sql.Render("value is empty", fresh))
 		}
 	}
 	for _, column := range earlier {
 		if !slices.ContainsFunc(attributes, func(a pickedAttribute) bool { return a.Name == column.Name }) {
-			conditions = append(conditions, m.sql.Render("value is empty", valueIn("earlier", column.Name, column.Type, false)))
+			conditions = append(conditions, b.sql.Render("value is empty", valueIn("earlier", column.Name, column.Type, false)))
 		}
 	}
 	return conditions
 }
 
 // unchangedInUnknownType lets the earlier value be of any plain type, if the fresh one is of one.
-func (m *masterStage) unchangedInUnknownType(attribute pickedAttribute) string {
+func (b *Builder) unchangedInUnknownType(attribute pickedAttribute) string {
 	fresh, earlier := valueIn("fresh", attribute.Name, attribute.Type, attribute.IsArray), valueIn("earlier", attribute.Name, attribute.Type, attribute.IsArray)
 	if earlier.Type.Kind() == sqltype.Text || earlier.Type.IsExact() {
 		earlier.Type = ""
 	}
-	return m.isSame(fresh, earlier)
+	return b.isSame(fresh, earlier)
 }
 
 // isSame compares texts, which values of any two types have, and by which NaN equals NaN. Exact numbers compare as numbers, whatever their scale.
-func (m *masterStage) isSame(fresh, earlier profileValue) string {
+func (b *Builder) isSame(fresh, earlier profileValue) string {
 	if fresh.Type.IsExact() && earlier.Type.IsExact() && !fresh.IsArray && !earlier.IsArray {
-		return m.sql.Render("are the same", []string{fresh.SQL, earlier.SQL})
+		return b.sql.Render("are the same", []string{fresh.SQL, earlier.SQL})
 	}
-	return m.sql.Render("are the same", []string{m.sql.Render("text of value", fresh), m.sql.Render("text of value", earlier)})
+	return b.sql.Render("are the same", []string{b.sql.Render("text of value", fresh), b.sql.Render("text of value", earlier)})
 }
 
 // assertEarlierColumns stops SQL that was written without a look at the published master, if that has other columns.

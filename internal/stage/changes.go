@@ -11,6 +11,14 @@ var changesColumns = []plan.HistoryColumn{
 	{Name: "previous_id", Type: string(sqltype.Varchar)}, {Name: "new_id", Type: string(sqltype.Varchar)}, {Name: "kind", Type: string(sqltype.Varchar)},
 }
 
+// comparedIDs is the data of ids/changes. Earlier and Later have key_value and group_id.
+type comparedIDs struct {
+	Earlier, Later query.Relation
+	// Issued is set for a stable id. It has the later _ids rows of at least the earlier ids.
+	Issued query.Relation
+	Clock  plan.Parameter
+}
+
 // Changes compares an id's values with the last run's, and returns the rows that this adds to its _changes table.
 func Changes(b *Builder, ids IDs) query.Relation {
 	id, t := ids.ID, b.idTask(ids.ID, "changes")
@@ -31,10 +39,7 @@ func Changes(b *Builder, ids IDs) query.Relation {
 		earlier = publishedOwners(b, id, "earlier")
 	}
 	const purpose = "How the last run's ids relate to this run's."
-	body := b.sql.Render("ids/changes", struct {
-		Earlier, Later query.Relation
-		Clock          plan.Parameter
-	}{earlier, owners(b, ids, ids.Found, nil), clock})
+	body := b.sql.Render("ids/changes", comparedIDs{earlier, owners(b, ids, ids.Found, nil), ids.FoundIssued, clock})
 	if b.Erasure != nil { // Scrub replaces the table
 		return t.scratch(id.Name+"_changes", purpose, body)
 	}

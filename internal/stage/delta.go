@@ -20,26 +20,22 @@ type Delta struct {
 	Named []string
 }
 
-// FindDelta copies a table's fresh rows once, so that the graph and the enriched table get the same rows.
-func FindDelta(b *Builder, table *config.Table) Delta {
-	d := Delta{Fresh: AllRows(b, table), Earlier: b.published(table.Enriched())}
-	if table.Marked() {
-		found, t := b.Sources.Of(table), b.task("fresh_rows."+table.Alias, onDemand)
-		fresh := t.scratch(table.Alias+"_fresh_rows", table.Alias+": the rows that the published tables lack.", b.sql.Render("rows/fresh_rows", struct {
-			window
-			Source      query.Relation
-			Columns     []string
-			RereadsDays bool
-		}{windowOf(b, table, found), rowsThatCount(b, table), storedColumns(b, found), b.rereadsDays()}))
-		d.Fresh = withoutForgotten(t, table.Alias+"_fresh_forgotten", Rows{Table: table, From: fresh, Columns: asStored(b, found)})
-		if b.Erasure != nil {
-			d.findErased(t)
-		}
+func deltaWithMark(t task, fresh Rows) Delta {
+	table := fresh.Table
+	d := Delta{
+		Fresh: withoutForgotten(t, table.Alias+"_fresh_forgotten", fresh), Earlier: t.published(table.Enriched()), Named: namedColumns(t.Builder, table, fresh.Columns),
 	}
-	if canFindEdits(b, table) {
+	if t.Erasure != nil {
+		d.findErased(t)
+	}
+	return d
+}
+
+func deltaWithoutMark(b *Builder, all Rows) Delta {
+	d := Delta{Fresh: all, Earlier: b.published(all.Table.Enriched()), Named: namedColumns(b, all.Table, all.Columns)}
+	if canFindEdits(b, all.Table) {
 		d.Edits = findEdits(b, d)
 	}
-	d.Named = namedColumns(b, table, d.Fresh.Columns)
 	return d
 }
 
@@ -98,7 +94,10 @@ func (d Delta) current(b *Builder, conditions ...string) Rows {
 	if !d.Fresh.Table.Marked() {
 		return d.Fresh
 	}
-	return d.withFresh(b, d.selectNamed(b, d.Earlier, slices.Concat([]string{d.isKept(b)}, conditions)...))
+	if b.rereadsDays() {
+		conditions = slices.Concat([]string{d.isKept(b)}, conditions)
+	}
+	return d.withFresh(b, d.selectNamed(b, d.Earlier, conditions...))
 }
 
 // withFresh adds the fresh rows to a SELECT of earlier ones.

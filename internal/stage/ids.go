@@ -32,8 +32,8 @@ type IDs struct {
 	// Touched is set under TouchedGroups, and so is PreviousGroups, with the group_id and the shape of each as it was.
 	Touched        Touched
 	PreviousGroups query.Relation
-	// Earlier has the last run's key_value and group_id, and Issued is the _ids table, for a stable id.
-	Earlier, Issued query.Relation
+	// For a stable id, Earlier has the last run's key_value and group_id. Issued is the _ids table, and FoundIssued the rows of it that this run wrote.
+	Earlier, Issued, FoundIssued query.Relation
 	// Former is set in an erasure; see formerIDs.
 	Former query.Relation
 	// Changes is this run's rows of the _changes table, once the stage of that name has run.
@@ -125,10 +125,11 @@ type groupsData struct {
 	Keys  []numberedKey
 	Bits  []bitSet
 	Shape []string
+	Salt  string
 }
 
 func groupsOf(id *config.ID, graph query.Relation) groupsData {
-	return groupsData{graph, numberedKeys(id), bitSets(id), shapeColumns(id)}
+	return groupsData{graph, numberedKeys(id), bitSets(id), shapeColumns(id), id.Salt}
 }
 
 // idsOfLookup selects each id once, as group_id.

@@ -21,8 +21,6 @@ type MasterInputs struct {
 	Enriched map[*config.Table]Enriched
 	// ArePublished says that the enriched tables are the last run's, which the master's published rows may not follow.
 	ArePublished bool
-	// Earlier holds the columns of the published masters that have changed_at in the config. It is nil if they are not known.
-	Earlier map[string][]sqltype.Column
 }
 
 // masterStage plans one master table.
@@ -75,6 +73,9 @@ func Master(b *Builder, master *config.Master, inputs MasterInputs) {
 		body = m.withChangedAt(body, attributes)
 	}
 	rows := m.output(plan.Replace, output, "One row for each "+master.ID.Name+".", body)
+	if master.HasChangedAt {
+		m.listRemoved(rows, stale)
+	}
 	if m.patches {
 		patchOutput(b, output, b.ifSourcesChanged().Unless(changed), swap{
 			Stale: stale, Fresh: rows, Keys: []plan.SwapKey{{Published: master.ID.Name, Stale: "group_id"}}, Columns: columnsOfMaster(master),

@@ -23,7 +23,7 @@ type largestGroups struct {
 	Keys []numberedKey
 }
 
-// Review asks what building an id found. A night without new rows asks the published tables instead.
+// Review asks what building an id found, and whether that passes the guards. A night without new rows asks the published tables instead.
 func Review(b *Builder, groups Groups, ids IDs, histogram query.Relation) {
 	start := groups.Start
 	id, t := ids.ID, b.idTask(ids.ID, "review")
@@ -47,7 +47,12 @@ func Review(b *Builder, groups Groups, ids IDs, histogram query.Relation) {
 	if id.Pins != nil {
 		facts, idlePins = append(facts, b.sql.Render("review idle pins", groups.Pinned.Pins)), plan.SQL(b.sql.Render("idle pins", groups.Pinned.Pins))
 	}
-	ask(t, id, facts, map[plan.FollowUp]plan.SQL{
+	var mostContacts plan.SQL
+	if contacts := contactKeys(id); len(contacts) > 0 {
+		mostContacts = b.complete(b.sql.Render("largest of groups", largestGroups{ids.Groups, contacts}))
+	}
+	ask(t, id, histogram, facts, map[plan.FollowUp]plan.SQL{
+		plan.MostContacts:  mostContacts,
 		plan.IdlePins:      idlePins,
 		plan.Placeholders:  b.complete(b.sql.Render("shared placeholders", struct{ Links, Values query.Relation }{start.Links.All, placeholders})),
 		plan.LargestGroups: largest,
@@ -57,9 +62,8 @@ func Review(b *Builder, groups Groups, ids IDs, histogram query.Relation) {
 			Follower     keyexpr.Stored
 			Leader       plan.Parameter
 		}{ids.Found.Graph, start.Links.Read, followerOf(id, id), plan.Parameter{Kind: plan.GroupLeader}})),
-		plan.PreviousIDs: plan.SQL(b.sql.Render("count ids of lookup", b.published(id.Output(config.Lookup)))),
-		plan.MostChanged: plan.SQL(b.sql.Render("most changed", ids.Changes)),
 	})
+	guardChanges(t, ids)
 	if len(t.when.Any) == 0 {
 		return
 	}
@@ -67,7 +71,7 @@ func Review(b *Builder, groups Groups, ids IDs, histogram query.Relation) {
 	if id.DoNotMerge {
 		facts = append(facts, b.sql.Render("review key values", b.define("key_values", "", "distinct values of graph", graph)))
 	}
-	ask(t.under(plan.Condition{}.Unless(t.when.Any...)), id, facts, map[plan.FollowUp]plan.SQL{
+	ask(t.under(plan.Condition{}.Unless(t.when.Any...)), id, histogram, facts, map[plan.FollowUp]plan.SQL{
 		plan.LargestGroups: largestOfTables(b, id, PublishedIDs(b, id).Whole),
 	})
 }
@@ -76,10 +80,11 @@ func largestOfTables(b *Builder, id *config.ID, tables Mapping) plan.SQL {
 	return b.complete(b.sql.Render("largest of tables", lookupRows{Graph: tables.Graph, Lookup: tables.Lookup, IDColumn: id.Kind(), KeyValue: valueOfLookup(id, id)}))
 }
 
-func ask(t task, id *config.ID, facts []string, followUps map[plan.FollowUp]plan.SQL) {
+func ask(t task, id *config.ID, histogram query.Relation, facts []string, followUps map[plan.FollowUp]plan.SQL) {
+	guardGroupSizes(t, id, histogram, followUps)
 	settles := each(id.Tables, func(table *config.Table) plan.Fact { return idsMoved(id, table) })
 	t.add(plan.Step{
-		Kind: plan.Question, Purpose: "What the run found, for its summary and its guards.", SQL: t.complete(t.sql.Render("union", facts)),
+		Kind: plan.Question, Purpose: "What the run found, for its summary and its warnings.", SQL: t.complete(t.sql.Render("union", facts)),
 		Asks: &plan.Asks{Topic: plan.Review, ID: id.Name, Settles: settles, FollowUps: followUps},
 	})
 }

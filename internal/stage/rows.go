@@ -6,7 +6,6 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/keyexpr"
-	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/internal/source"
@@ -22,39 +21,6 @@ type Rows struct {
 	// Columns describes From.
 	Columns source.Table
 }
-
-// rowsThatCount is a source's rows that pass its `where`.
-func rowsThatCount(b *Builder, table *config.Table) query.Relation {
-	name := b.Sources.Of(table).SQL()
-	if table.Where.SQL == "" {
-		return query.Relation(name)
-	}
-	return b.define(table.Alias+"_kept", "", "rows that count", struct{ Table, Condition string }{name, table.Where.SQL})
-}
-
-// Sources settles how each table's rows are read. With isBuiltOn, a later run may take the enriched tables for what this one read.
-func Sources(b *Builder, isBuiltOn bool) {
-	b.allRows = map[*config.Table]Rows{}
-	for _, table := range b.Config.Tables {
-		found, t := b.Sources.Of(table), b.task("rows."+table.Alias, onDemand)
-		rows := Rows{Table: table, From: rowsThatCount(b, table), Columns: found}
-		switch {
-		case table.Marked():
-			rows.Conditions = []string{b.sql.Render("is up to mark", windowOf(b, table, found))}
-		case isBuiltOn && found.Catalog != layout.MemoryCatalog: // that is a view of files, and a file that changes fails the run
-			rows.From = t.scratch(table.Alias+"_copy", table.Alias+" has no mark, so it is copied: the graph and the enriched table must get the same rows.",
-				b.sql.Render("stored rows", struct {
-					Columns []string
-					From    query.Relation
-				}{storedColumns(b, found), rows.From}))
-			rows.Columns = asStored(b, found)
-		}
-		b.allRows[table] = withoutForgotten(t, table.Alias+"_forgotten", rows)
-	}
-}
-
-// AllRows is a source's rows up to its new mark. Those above it arrived during the run, and are left for the next.
-func AllRows(b *Builder, table *config.Table) Rows { return b.allRows[table] }
 
 // namedColumns are those of a table's columns that the config names, and those that its SQL may name.
 func namedColumns(b *Builder, table *config.Table, found source.Table) []string {

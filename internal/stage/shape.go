@@ -2,6 +2,7 @@ package stage
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/idunify/idunify/internal/config"
 )
@@ -62,6 +63,11 @@ func numberedKeys(id *config.ID) []numberedKey {
 		keys[i] = numberedKey{i + 1, key.Name, id.Masks[i], key.Name + "_count"}
 	}
 	return keys
+}
+
+// contactKeys are those that hold emails or phones.
+func contactKeys(id *config.ID) []numberedKey {
+	return slices.DeleteFunc(numberedKeys(id), func(key numberedKey) bool { return !id.Keys[key.Number-1].IsContact() })
 }
 
 // shapeColumns are the columns of a group that the stats count it by.

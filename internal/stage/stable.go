@@ -20,12 +20,16 @@ type stableData struct {
 	// Held has each key_value of this run with its leader, and Best each leader with its group's best key_value.
 	Held, Best query.Relation
 
+	// Erased, if set, has the group_id of each id that may pass to nobody, since its person is being erased.
+	Erased query.Relation
+
 	Known, Kept, Chosen, Groups query.Relation
 
 	Keys         []keyWithSteps
 	HasSteps     bool
 	Leader       keyexpr.Stored
 	Shape        []string
+	Salt         string
 	AbsenceLimit int
 	Clock        plan.Parameter
 }
@@ -36,7 +40,7 @@ func keepIDs(t task, ids IDs) (IDs, swap) {
 	id, output := ids.ID, ids.ID.Output(config.IssuedIDs)
 	data := stableData{
 		Groups: ids.Groups, Keys: keysWithSteps(t.Builder, id, "keeper"), Leader: leaderOf(id, id), Shape: shapeColumns(id), AbsenceLimit: absenceLimit, Clock: clock,
-		HasSteps: hasSteps(id), Patches: ids.Extent == TouchedGroups,
+		HasSteps: hasSteps(id), Salt: id.Salt, Patches: ids.Extent == TouchedGroups,
 	}
 	if data.Patches {
 		data.All, data.Earlier = t.published(output), owners(t.Builder, ids, ids.Touched.Previous, nil)
@@ -77,7 +81,7 @@ func keepIDs(t task, ids IDs) (IDs, swap) {
 		ID  string
 		IDs query.Relation
 	}{data, id.Name, ids.Issued}))
-	ids.Groups = data.Groups
+	ids.Groups, ids.FoundIssued = data.Groups, ids.Issued
 	return ids, swap{
 		Stale: data.Kept, Fresh: ids.Issued, Keys: []plan.SwapKey{{Published: "id", Stale: "id"}},
 		Columns: []string{"id", "current_id", "issued_at", "keeper_key", "keeper", "absent_since", plan.TimeColumn},

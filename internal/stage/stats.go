@@ -49,18 +49,18 @@ func ResultStats(b *Builder, ids IDs) query.Relation {
 	id, t := ids.ID, b.idTask(ids.ID, "result_key_stats")
 	keys, previous := numberedKeys(id), state.HistogramQuery(b.sql.Set, b.Schema, id.Name)
 	histogram := t.scratch(id.Name+"_histogram",
-		"How many groups seen in each table have how many values of each key. Table 0 is all tables, and key 0 all keys.",
+		"How many groups seen in each table have how many values of each key. Table 0 is all tables, key 0 all keys, and key -1 emails and phones.",
 		b.sql.Render("stats/histogram", struct {
 			Groups, PreviousGroups query.Relation
 			AddsToPrevious         bool
 			PreviousHistogram      string
-			Keys                   []numberedKey
+			Keys, Contacts         []numberedKey
 			KeyNumbers             []int
 			Bits                   []bitSet
 			Shape                  []string
 		}{
 			ids.Groups, ids.PreviousGroups, ids.Extent == TouchedGroups, previous,
-			keys, each(keys, func(key numberedKey) int { return key.Number }), bitSets(id), shapeColumns(id),
+			keys, contactKeys(id), each(keys, func(key numberedKey) int { return key.Number }), bitSets(id), shapeColumns(id),
 		}))
 	if b.Incremental {
 		t.lastStep().StandIn = plan.SQL(previous)

@@ -1,17 +1,20 @@
 package stage
 
 import (
-	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 )
 
-// Survey asks what in some rows deserves a warning: times that are out of all reason, and what paths find and can't use.
+// Survey asks what in the rows that the run reads deserves a warning: times that are out of all reason, and what paths find and can't use.
 // An incremental run leaves the times to the marks.
-func Survey(b *Builder, tables []Rows) {
+func Survey(b *Builder) {
 	var selects []string
-	for _, rows := range tables {
+	for _, table := range b.Config.Tables {
+		rows := AllRows(b, table)
+		if b.Incremental {
+			rows = DeltaOf(b, table).Fresh
+		}
 		data := struct {
 			Rows     Rows
 			Number   int
@@ -35,14 +38,4 @@ func Survey(b *Builder, tables []Rows) {
 			Kind: plan.Question, Purpose: "What in the sources deserves a warning.", SQL: b.complete(b.sql.Render("union", batch)), Asks: &plan.Asks{Topic: plan.Survey},
 		})
 	}
-}
-
-// HasPaths reports whether one of a table's keys is inside a column.
-func HasPaths(table *config.Table) bool {
-	for _, part := range table.KeyParts() {
-		if part.Path.IsSet() {
-			return true
-		}
-	}
-	return false
 }

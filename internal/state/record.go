@@ -42,6 +42,9 @@ type Record struct {
 	Backing map[string]string
 	// Kept is what the State of that name will hold.
 	Kept map[string]string
+	// Guarded is what the guards have found, for those of the next run. A script has it in GuardedTables instead.
+	Guarded       []Row
+	GuardedTables []plan.Table
 }
 
 // BackingAfter returns the table behind each view once some moves are made.
@@ -68,8 +71,9 @@ func (r Record) Steps(sql *query.Scope, publisher publish.Publisher, p *plan.Pla
 		Record
 		Format, KeptRuns        int
 		Facts                   []Row
-		Counts                  []string
+		Counts, SkippedIDs      []string
 		Digest, RunJSON, Stored string
+		Stamp                   string
 		Quality                 Quality
 		Incremental             bool
 		Measures                plan.Measures
@@ -78,6 +82,14 @@ func (r Record) Steps(sql *query.Scope, publisher publish.Publisher, p *plan.Pla
 		Record: r, Format: layout.Format, KeptRuns: keptRuns, Facts: r.facts(publisher), Counts: counts,
 		Digest: r.Config.IDsDigest(), RunJSON: string(run), Stored: publisher.Schema.Table(layout.StateTable),
 		Quality: r.quality(p.Incremental), Incremental: p.Incremental, Measures: p.Measures, Clock: plan.Parameter{Kind: plan.Clock},
+	}
+	if r.Config.ListsRemovedIDs() {
+		data.Stamp = Stamp(sql.Set)
+	}
+	for _, id := range r.Config.IDs {
+		if r.Skip.Has(id) {
+			data.SkippedIDs = append(data.SkippedIDs, id.Name)
+		}
 	}
 	return append(steps, plan.Step{
 		Task: Task, Table: StagedTable, Purpose: "The state after this run.", SQL: plan.SQL(sql.Statement("state/record", data)),
@@ -107,7 +119,7 @@ func withMoved(names []string, moves []publish.Move) []string {
 
 // facts are the rows that are known without asking the engine.
 func (r Record) facts(publisher publish.Publisher) []Row {
-	var rows []Row
+	rows := slices.Clone(r.Guarded)
 	for _, id := range r.Config.IDs {
 		rows = append(rows, Row{Kind: idRow, Name: id.Name})
 	}
@@ -117,6 +129,7 @@ func (r Record) facts(publisher publish.Publisher) []Row {
 		}
 	}
 	for _, table := range r.Config.Tables {
+		rows = append(rows, Row{Kind: sourceRow, Name: table.Alias, Table: table.Number, Detail: SourceName(table)})
 		if r.Columns == "" {
 			rows = append(rows, Row{Kind: columnsRow, Table: table.Number, Detail: r.Sources.Of(table).Digest()})
 		}
@@ -148,6 +161,9 @@ func placementRows(outputs []string, backing map[string]string, moves []publish.
 func (r Record) counts(sql *query.Scope, publisher publish.Publisher, measures plan.Measures) (steps []plan.Step, selects []string) {
 	for _, histogram := range measures.Histograms {
 		selects = append(selects, sql.Render("histogram rows", histogram))
+	}
+	for _, table := range r.GuardedTables {
+		selects = append(selects, sql.Render("rows for later guards", table))
 	}
 	for _, move := range r.Moves {
 		if move.Kind == publish.Append && !publisher.Can.Transactions {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/sqltype"
 	"github.com/idunify/idunify/templates"
@@ -19,6 +20,8 @@ const (
 	runRow        = "run"
 	baselineRow   = "baseline"
 	columnsRow    = "columns"
+	sourceRow     = "source"
+	stampRow      = "stamp"
 	markRow       = "mark"
 	masterRow     = "master"
 	idRow         = "id"
@@ -65,7 +68,7 @@ func MarksQuery(sql templates.Set, schema layout.Schema) string {
 	return sql.Render("stored marks", schema.Table(layout.StateTable))
 }
 
-// DaysQuery selects table_id, utc_day and row_count.
+// DaysQuery selects table_id, utc_day, row_count and checksum.
 func DaysQuery(sql templates.Set, schema layout.Schema) string {
 	return sql.Render("stored days", schema.Table(layout.StateTable))
 }
@@ -78,6 +81,16 @@ func HistogramQuery(sql templates.Set, schema layout.Schema, id string) string {
 // TiesQuery selects, as group_id, those of an id's groups that every incremental run finds again.
 func TiesQuery(sql templates.Set, schema layout.Schema, id string) string {
 	return sql.Render("stored ties", struct{ State, ID string }{schema.Table(layout.StateTable), id})
+}
+
+// Stamp is the time that a run writes into changed_at and removed_at: its clock, or if an earlier run has used that or a later one, the next free second.
+func Stamp(sql templates.Set) string {
+	return sql.Render("stamp", struct{ Clock, Free plan.Parameter }{plan.Parameter{Kind: plan.Clock}, plan.Parameter{Kind: plan.FreeStamp}})
+}
+
+// FreeStampQuery selects the value of the parameter plan.FreeStamp.
+func FreeStampQuery(sql templates.Set, schema layout.Schema) string {
+	return sql.Render("free stamp", schema.Table(layout.StateTable))
 }
 
 // FormatColumn is the one column that the state has in every format.
@@ -137,11 +150,11 @@ func (s *State) add(row Row) {
 		if json.Unmarshal([]byte(row.Detail), &past.Run) != nil {
 			past.Reason = "its record is damaged"
 		}
-		s.Runs = append(s.Runs, past)
-	case columnsRow:
-		s.Sources[row.Table] = Source{row.Detail, s.Sources[row.Table].Mark}
-	case markRow:
-		s.Sources[row.Table] = Source{s.Sources[row.Table].ColumnsDigest, row.Detail}
+		s.Runs, s.LastStamp = append(s.Runs, past), max(s.LastStamp, row.Time)
+	case columnsRow, markRow, sourceRow:
+		s.addToSource(row)
+	case stampRow:
+		s.LastStamp = max(s.LastStamp, row.Time)
 	case masterRow:
 		s.Masters[row.Name] = row.Detail
 	case outputRow:
@@ -161,6 +174,19 @@ func (s *State) add(row Row) {
 			s.addMove(row)
 		}
 	}
+}
+
+func (s *State) addToSource(row Row) {
+	source := s.Sources[row.Table]
+	switch row.Kind {
+	case columnsRow:
+		source.ColumnsDigest = row.Detail
+	case markRow:
+		source.Mark = row.Detail
+	default:
+		source.Name = row.Detail
+	}
+	s.Sources[row.Table] = source
 }
 
 func (s *State) addMove(row Row) {

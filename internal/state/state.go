@@ -4,7 +4,9 @@ package state
 import (
 	"time"
 
+	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/source"
 )
@@ -32,6 +34,8 @@ type State struct {
 	Kept map[string]string
 	// Forgotten is how many rows the record of erased people has.
 	Forgotten int64
+	// LastStamp is the latest time that a run has had as its clock, or written into changed_at.
+	LastStamp int64
 	// RowsAfter holds how many rows each table that was appended to must have.
 	RowsAfter map[string]int64
 }
@@ -56,6 +60,7 @@ const (
 
 // Source is what is known of a source table.
 type Source struct {
+	Name          string // as SourceName gives it; "" before format 3
 	ColumnsDigest string
 	Mark          string // "" if it has none
 }
@@ -104,18 +109,17 @@ func MasterDigest(master *config.Master, sources source.Tables) string {
 	return master.Digest() + sources.OrderDigest(master)
 }
 
-// Upgrade gives a state of format 1 today's digests, if it was written for this config.
-// That format has one digest of the whole config, and for a master only how its order_by columns compared.
-func (s *State) Upgrade(u *config.Unification) {
-	if s.Format != 1 || s.Baseline.Digest != u.WholeDigest() {
-		return
+// SourceName tells one source table from another, whatever a config calls it.
+func SourceName(table *config.Table) string {
+	return diag.Fold(dialect.Identifier(table.Catalog, table.Database, table.Name))
+}
+
+// FreeStamp is the value of the parameter plan.FreeStamp.
+func (s *State) FreeStamp() int64 {
+	if !s.IsWhole() {
+		return 0
 	}
-	s.Baseline.Digest = u.IDsDigest()
-	for _, master := range u.Masters {
-		if orderDigest, wasBuilt := s.Masters[master.Name]; wasBuilt {
-			s.Masters[master.Name] = master.Digest() + orderDigest
-		}
-	}
+	return s.LastStamp + 1
 }
 
 // PastRuns returns the runs, newest first. A state that is missing has none.

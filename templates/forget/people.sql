@@ -59,7 +59,7 @@ leaders AS (
 masked AS (
   SELECT leader_id, {{include "mask" .Masks | indent 2}} AS mask FROM leaders
 )
-SELECT {{template "id value"}} FROM masked
+SELECT {{template "id value" ""}} FROM masked
 {{- end}}
 
 {{/* For each blocked value of the listed groups' rows: another value beside it, that one's group, and the row's own id. */}}

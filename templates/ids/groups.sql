@@ -11,7 +11,7 @@ totals AS (
   GROUP BY leader_id, leader_ns
 )
 SELECT
-  {{include "id value" . | indent 2}} AS group_id,
+  {{include "id value" .Salt | indent 2}} AS group_id,
   leader_id,
   leader_ns,
   first_seen_at,

@@ -46,8 +46,13 @@ GROUP BY combination
 
 {{define "side by side"}}{{zip (print .From) (identifiers .Scalars) (identifiers .Arrays)}}{{end}}
 
-{{define "stored rows"}}SELECT {{list .Columns}}
-FROM {{.From}} AS source{{end}}
+{{define "stored rows" -}}
+SELECT {{list .Columns}}
+FROM {{.Rows.From}} AS source
+{{- range .Rows.Conditions}}
+WHERE {{.}}
+{{- end}}
+{{- end}}
 
 {{define "rows that count"}}SELECT * FROM {{.Table}} AS source
 WHERE {{.Condition}}{{end}}

@@ -3,7 +3,7 @@ SELECT
 {{- range .Columns}}
   fresh.{{name .}},
 {{- end}}
-  coalesce(unchanged.changed_at, fresh."time") AS changed_at,
+  coalesce(unchanged.changed_at, {{.Stamp}}) AS changed_at,
   fresh."time"
 FROM {{.Fresh}} AS fresh
 LEFT JOIN {{.Unchanged}} AS unchanged ON unchanged.group_id = fresh.{{name .ID}}
@@ -32,8 +32,10 @@ WHERE false
 {{- end}}
 {{- end}}
 
-{{- define "are the same"}}{{index . 0}}{{if gt (len (print .)) 100}}
-{{else}} {{end}}IS NOT DISTINCT FROM {{index . 1}}{{end}}
+{{- /* On Trino, a join on IS NOT DISTINCT FROM finds nothing if one side is NULL in all its rows. */}}
+{{- define "are the same"}}{{$between := " "}}{{if gt (len (print .)) 60}}{{$between = "\n  "}}{{end -}}
+({{index . 0}} = {{index . 1}}{{$between}}OR {{index . 0}} IS NULL AND {{index . 1}} IS NULL)
+{{- end}}
 
 {{- define "value is empty"}}{{if .IsArray}}coalesce({{arraySize .SQL}}, 0) = 0{{else}}{{.SQL}} IS NULL{{end}}{{end}}
 

@@ -30,7 +30,7 @@ ORDER BY place
 -- An id is explained if a leader of its values gives it, with the mask of that leader's key.
 SELECT count(*), count(CASE WHEN NOT explained THEN 1 END), coalesce(min(CASE WHEN NOT explained THEN group_id END), '')
 FROM (
-  SELECT group_id, bool_or(coalesce(group_id = {{include "id value" . | indent 2}}, false)) AS explained
+  SELECT group_id, bool_or(coalesce(group_id = {{include "id value" .ID.Salt | indent 2}}, false)) AS explained
   FROM (
     SELECT *, {{if .Masks}}CASE key_name{{range $key, $mask := .Masks}} WHEN {{literal $key}} THEN '{{printf "%x" $mask}}'{{end}} END{{else}}CAST(NULL AS VARCHAR){{end}} AS mask
     FROM (

@@ -9,8 +9,9 @@
 CASE {{.KeyColumn}}{{range .Keys}}{{$between}}WHEN {{.From}} THEN {{template "prefix" .To}}{{end}} END || {{.TextColumn}}
 {{- end}}
 
-{{/* The id of the group that leader_id leads, and the mask that it needs. */}}
-{{define "id value"}}{{idValue "leader_id" "mask"}}{{end}}
+{{/* The id of the group that leader_id leads, given the id's salt, and the mask that it needs. */}}
+{{define "id value"}}{{idValue (include "salted leader" .) "mask"}}{{end}}
+{{define "salted leader"}}{{with .}}{{literal .}} || chr(10) || {{end}}leader_id{{end}}
 {{define "mask" -}}
 CASE leader_ns
 {{- range .}}

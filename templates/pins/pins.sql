@@ -61,5 +61,5 @@ HAVING count(DISTINCT person) > 1
 
 {{- define "review idle pins"}}SELECT 'idle pins', 0, count(*) FROM {{.}} WHERE applies AND NOT is_in_graph{{end}}
 {{- define "idle pins" -}}
-SELECT {{template "pin as text"}} FROM {{.}} WHERE applies AND NOT is_in_graph ORDER BY 1 LIMIT 5
+SELECT key_name, written, person FROM {{.}} WHERE applies AND NOT is_in_graph ORDER BY 1, 2, 3 LIMIT 5
 {{- end}}

@@ -12,11 +12,10 @@ WHERE {{.}}
 
 {{define "gains of days" -}}
 SELECT days.table_id, CAST(sum(greatest(days.row_count - coalesce(previous.row_count, 0), 0)) AS BIGINT)
-FROM {{.Days}} AS days
+FROM (SELECT table_id, utc_day, sum(row_count) AS row_count FROM {{.Days}} GROUP BY table_id, utc_day) AS days
 LEFT JOIN ({{.PreviousDays}}) AS previous
   ON previous.table_id = days.table_id
   AND coalesce(previous.utc_day, {{template "day without time"}}) = coalesce(days.utc_day, {{template "day without time"}})
-WHERE days.row_count IS NOT NULL
 GROUP BY days.table_id
 {{- end}}
 

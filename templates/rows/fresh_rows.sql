@@ -5,7 +5,7 @@ fresh AS (
     AND {{indent 2 .Column.SQL}} <= {{indent 2 .New}}
 {{- if .RereadsDays}}
   UNION ALL
-  -- A day that has gained or lost rows since the last run is read again. The bounds let the engine skip other days' files.
+  -- A day whose rows are not those that the last run read is read again. The bounds let the engine skip other days' files.
   SELECT * FROM {{.Source}} AS source
   WHERE {{include "is in reread day" . | indent 4}}
     AND {{indent 2 .Column.SQL}} <= {{indent 2 .Previous}}

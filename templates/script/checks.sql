@@ -62,7 +62,7 @@ WHERE format_version > {{.Format}}
 SELECT 'there is no whole earlier run of this config. Run the full script.' AS message
 FROM {{.State}}
 HAVING count(*) <> max(state_rows) OR count(*) FILTER (
-  WHERE kind = 'baseline' AND name IN ({{literals .Digests}}){{if .NeedsTies}} AND format_version > 1{{end}}
+  WHERE kind = 'baseline' AND name = {{literal .Digest}} AND format_version = {{.Format}}
     AND detail IN ('exact'{{if .AppendOnly}}, 'append-only'{{end}})
 ) = 0
 {{- end}}

@@ -11,7 +11,7 @@ SELECT
     WHEN chosen.id IS NOT NULL THEN chosen.id
     WHEN taken.id IS NULL THEN group_id
     -- No id is issued twice, so the hash gets a number that no earlier run has used.
-    ELSE {{idValue "leader_id || chr(10) || issued.amount" "mask" | indent 4}}
+    ELSE {{idValue (print (include "salted leader" .Salt) " || chr(10) || issued.amount") "mask" | indent 4}}
   END AS group_id,
   chosen.id IS NULL AS is_new,
   -- A better key takes over as keeper, unless two keepers of one key may yet be parted again.

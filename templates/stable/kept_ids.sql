@@ -2,26 +2,52 @@ WITH
 lost AS (
   SELECT * FROM {{.Known}} WHERE key_value IS NULL
 ),
+previous_values AS (
+  SELECT lost.id, {{template "number of keeper" .Keys}} AS keeper_number, earlier.key_value
+  FROM {{.Earlier}} AS earlier
+  JOIN lost ON lost.id = earlier.group_id
+{{- with .Erased}}
+  WHERE lost.id NOT IN (SELECT group_id FROM {{.}})
+{{- end}}
+),
+-- A live id passes to the best of its previous values that is still in the graph.
+heirs AS (
+  SELECT previous.id, keeper_number, held.key_value, held.leader
+  FROM {{.Held}} AS held
+  JOIN previous_values AS previous ON previous.key_value = held.key_value
+),
+own_values AS (
+  SELECT id, keeper_number, leader, count(IF(substr(key_value, 1, 2) = keeper_number, 1, NULL)) AS amount
+  FROM heirs
+  GROUP BY id, keeper_number, leader
+),
+-- A group with a value of the keeper's key that the id did not have may be a stranger who got the laptop or the work address.
+strangers AS (
+  SELECT own.id, own.leader
+  FROM {{.Held}} AS held
+  JOIN own_values AS own ON own.leader = held.leader AND own.keeper_number = substr(held.key_value, 1, 2)
+  GROUP BY own.id, own.leader
+  HAVING count(*) > max(own.amount)
+),
 candidates AS (
 {{- if .HasSteps}}
   -- A keeper is first looked for as its key's steps leave it.
-  SELECT id, '1' AS preference, CASE keeper_key
+  SELECT id, '1' || held.key_value AS place, held.leader
+  FROM {{.Held}} AS held
+  JOIN lost ON held.key_value = CASE keeper_key
 {{- range .Keys}}{{if ne .Normalized "keeper"}}
     WHEN {{literal .Name}} THEN {{template "prefix" .Number}} || {{indent 4 .Normalized}}
 {{- end}}{{end}}
-  END AS key_value
-  FROM lost
+  END
   UNION ALL
 {{- end}}
-  -- A live id passes to the best of its previous values.
-  SELECT group_id AS id, '2' AS preference, key_value FROM {{.Earlier}}
-  WHERE group_id IN (SELECT id FROM lost)
+  SELECT heirs.id, '2' || key_value AS place, heirs.leader
+  FROM heirs
+  LEFT JOIN strangers ON strangers.id = heirs.id AND strangers.leader = heirs.leader
+  WHERE strangers.id IS NULL OR substr(key_value, 1, 2) = keeper_number
 ),
 successors AS (
-  SELECT id, substr(min(preference || held.key_value), 2) AS key_value, min_by(leader, preference || held.key_value) AS leader
-  FROM {{.Held}} AS held
-  JOIN candidates ON candidates.key_value = held.key_value
-  GROUP BY id
+  SELECT id, substr(min(place), 2) AS key_value, min_by(leader, place) AS leader FROM candidates GROUP BY id
 )
 SELECT
   ids.id,

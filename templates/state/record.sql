@@ -8,7 +8,7 @@ earlier_runs AS (
   SELECT * FROM {{.Stored}} WHERE kind = 'run' ORDER BY amount DESC LIMIT {{.KeptRuns}}
 ),
 {{- end}}
-{{- if .Measures.HasMarks}}
+{{- if .Measures.Marks}}
 marks AS (
   {{indent 2 .Measures.Marks}}
 ),
@@ -42,11 +42,25 @@ recorded AS (
   UNION ALL
   SELECT 'columns', NULL, table_id, NULL, NULL, NULL, NULL, digest, NULL FROM {{.}}
 {{- end}}
-{{- if .Measures.HasMarks}}
+{{- if .Measures.Marks}}
   UNION ALL
   SELECT 'mark', NULL, table_id, NULL, NULL, NULL, NULL, mark, NULL FROM marks WHERE mark IS NOT NULL
+{{- end}}
+{{- with .Measures.Days}}
   UNION ALL
-  SELECT 'day', NULL, table_id, utc_day, NULL, NULL, row_count, NULL, NULL FROM {{.Measures.Days}} WHERE row_count IS NOT NULL
+  SELECT 'day', NULL, table_id, utc_day, NULL, NULL, CAST(sum(row_count) AS BIGINT), CAST(sum(checksum) AS VARCHAR), NULL
+  FROM {{.}}
+  GROUP BY table_id, utc_day
+{{- end}}
+{{- with .Stamp}}
+  UNION ALL
+  SELECT 'stamp', NULL, NULL, NULL, NULL, NULL, NULL, NULL, {{.}}
+{{- end}}
+{{- if and .HasPrevious .SkippedIDs}}
+  UNION ALL
+  SELECT kind, name, NULL, NULL, NULL, NULL, amount, NULL, NULL
+  FROM {{.Stored}}
+  WHERE kind IN ('group values', 'group contacts') AND name IN ({{literals .SkippedIDs}})
 {{- end}}
 {{- range .Measures.Ties}}
   UNION ALL

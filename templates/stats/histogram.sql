@@ -19,12 +19,15 @@ sizes AS (
 {{- range .Keys}}
       WHEN {{.Number}} THEN {{name .CountColumn}}
 {{- end}}
+{{- with .Contacts}}
+      WHEN -1 THEN {{include "group size" . | indent 6}}
+{{- end}}
       ELSE {{include "group size" .Keys | indent 6}}
     END AS group_size,
     amount
   FROM shapes
   CROSS JOIN UNNEST(ARRAY[0] || {{include "table ids of bits" .Bits | indent 2}}) AS seen (table_id)
-  CROSS JOIN UNNEST(ARRAY[0, {{numbers .KeyNumbers | indent 2}}]) AS key_types (key_type)
+  CROSS JOIN UNNEST(ARRAY[{{if .Contacts}}-1, {{end}}0, {{numbers .KeyNumbers | indent 2}}]) AS key_types (key_type)
 {{- if .AddsToPrevious}}
   UNION ALL
   {{indent 2 .PreviousHistogram}}
