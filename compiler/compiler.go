@@ -55,6 +55,8 @@ type Options struct {
 	// MaxGroupSize, MaxChanged and MaxSourceDrop are the guards' limits, the last two in percent. Without one, the SQL asserts its default.
 	MaxGroupSize              int64
 	MaxChanged, MaxSourceDrop *float64
+	// ForgottenFrom is "none" to let a first script run though people are forgotten in another schema.
+	ForgottenFrom string
 	// Sources, if set, compiles for an engine and its real column types, in place of Dialect and Connector.
 	Sources *Sources
 }
@@ -95,7 +97,7 @@ func (c *Config) Compile(options Options) (*Plan, error) {
 		Options: planner.Options{
 			Buckets: options.Buckets, Loops: planner.SameLoops(u, options.Loops), Classic: options.Classic, AppendOnly: options.AppendOnly,
 			Publish: publish.Form(options.Publish), KeepSnapshots: publish.DefaultKeepSnapshots,
-			Skip: u.Workflow.Skip, KeepDebugTables: u.Workflow.KeepDebugTables,
+			ForgottenFrom: options.ForgottenFrom, Skip: u.Workflow.Skip, KeepDebugTables: u.Workflow.KeepDebugTables,
 			Guards: stage.Guards{MaxGroupSize: int(options.MaxGroupSize), MaxChanged: options.MaxChanged, MaxSourceDrop: options.MaxSourceDrop},
 		},
 	}}

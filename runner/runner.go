@@ -88,6 +88,8 @@ type Options struct {
 	Publish string
 	// Location is where a new output schema's files go.
 	Location string
+	// ForgottenFrom is the schema whose record of erased people a new schema takes over, or "none".
+	ForgottenFrom string
 }
 
 // Run plans the config for the engine's own column types, builds its tables and publishes them.
@@ -108,6 +110,7 @@ func (e *Engine) RunPlan(ctx context.Context, plan *compiler.Plan, options Optio
 	all.Publish = publish.Form(compiled.Publish)
 	all.MaxGroupSize = cmp.Or(all.MaxGroupSize, int(compiled.MaxGroupSize))
 	all.MaxChanged, all.MaxSourceDrop = cmp.Or(all.MaxChanged, compiled.MaxChanged), cmp.Or(all.MaxSourceDrop, compiled.MaxSourceDrop)
+	all.ForgottenFrom = cmp.Or(all.ForgottenFrom, compiled.ForgottenFrom)
 	approved := &sqlfiles.Folder{Path: "the plan", Files: plan.Files()}
 	if compiled.Incremental {
 		all.ExpectIncremental, all.FullRefreshDays = approved, 0
@@ -123,7 +126,7 @@ func (o Options) inFull(u *config.Unification) run.Options {
 	all.DryRun, all.MaxGroupSize, all.MaxChanged = o.DryRun, int(o.MaxGroupSize), o.MaxChanged
 	all.FullRefresh, all.Skip, all.KeepDebugTables = o.FullRefresh || u.Workflow.FullRefresh, u.Workflow.Skip, u.Workflow.KeepDebugTables
 	all.MaxSourceDrop, all.KeepPrevious = o.MaxSourceDrop, o.KeepPrevious
-	all.Publish, all.Location = publish.Form(o.Publish), o.Location
+	all.Publish, all.Location, all.ForgottenFrom = publish.Form(o.Publish), o.Location, o.ForgottenFrom
 	if o.Observer != nil {
 		all.Observe = func(event run.Event) {
 			o.Observer.Observe(Event{EventKind(event.Kind), event.Task, event.Percent, event.Took, event.Text})

@@ -68,6 +68,7 @@ func addScriptFlags(command *cobra.Command) *scriptFlags {
 	flags.BoolVar(&s.fullRefresh, "full-refresh", false, "compile the full run, which is the default")
 	flags.Var(atLeast{&s.loops, 1}, "loops", "loops to emit (default: the config's merge_iterations)")
 	addGuardFlags(flags, &s.options.Guards)
+	flags.StringVar(&s.options.ForgottenFrom, "forgotten-from", "", "`none` lets a first script run though people are forgotten in another schema")
 	return s
 }
 

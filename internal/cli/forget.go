@@ -3,11 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
@@ -17,8 +18,6 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/forget"
-	"github.com/idunify/idunify/internal/forgotten"
-	"github.com/idunify/idunify/internal/group"
 	"github.com/idunify/idunify/internal/run"
 )
 
@@ -27,14 +26,17 @@ func (a *app) forgetCommand() *cobra.Command {
 		Use: "forget CONFIG PERSON...", Short: "Erase people from the outputs, and keep their rows out of later runs", Args: cobra.MinimumNArgs(1),
 		Long: "A person is KEY=VALUE, or the id's name and an id. Without --yes, it only shows what it would erase.\n" +
 			"It never writes to a source, and prints the SQL that would delete the rows there.",
-		Example: "  idunify forget unify.yml email=ann@example.com\n  idunify forget unify.yml --from requests.txt --yes",
+		Example: "  idunify forget unify.yml email=ann@example.com\n  idunify forget unify.yml --from requests.txt --yes --json\n" +
+			"  idunify forget unify.yml --lift email=ann@example.com --yes",
 	}
-	flags, options, maxGroupSize := command.Flags(), run.Defaults(), forget.DefaultMaxGroupSize
+	flags, options := command.Flags(), run.Defaults()
 	idName := flags.String("id", "", "`NAME` of the id (default: the first)")
 	from := flags.String("from", "", "`FILE` with one person a line, or - for standard input")
 	yes := flags.Bool("yes", false, "erase them")
-	flags.Var(atLeast{&maxGroupSize, 1}, "max-group-size", "refuse a person with more key values than this")
-	flags.Var(percent{&options.MaxSourceDrop}, "max-source-drop", "fail if a table has lost more than this share of its rows")
+	wholeGroup := flags.Bool("whole-group", false, "take a group for one person though it has several values of the id's first key")
+	lifts := flags.Bool("lift", false, "erase nobody, and let the later rows of these forgotten values count, for a person who has come back")
+	addGuardFlags(flags, &options.Guards)
+	flags.Lookup("max-group-size").Usage = "refuse a person with more key values than this (default 1,000), and let other groups have as many"
 	flags.Var(atLeast{&options.MaxLoops, 1}, "max-loops", "fail if the graph has not converged after this many loops")
 	addLockFlags(flags, &options)
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, arguments []string) error {
@@ -42,11 +44,21 @@ func (a *app) forgetCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		order.MaxGroupSize, options.DryRun, options.FullRefreshDays = int64(maxGroupSize), !*yes, 0
+		for _, request := range order.Requests {
+			if *lifts && !request.NamesValue() {
+				return diag.Errorf("--lift takes values as KEY=VALUE, and %s is an id", request.Place)
+			}
+		}
+		order.MaxGroupSize, order.WholeGroup = int64(cmp.Or(options.MaxGroupSize, forget.DefaultMaxGroupSize)), *wholeGroup
+		options.DryRun, options.FullRefreshDays = !*yes, 0
 		if err := a.completeOptions(&options); err != nil {
 			return err
 		}
-		return a.adviseToRun(u, a.withEngine(ctx, toRun, func(e *engine.Engine) error { return a.forget(ctx, e, order, options) }))
+		err = a.withEngine(ctx, toRun, func(e *engine.Engine) error { return a.forget(ctx, e, &order, options, *lifts) })
+		if errors.Is(err, run.ErrNothingPublished) {
+			return fmt.Errorf("%w, so there is nobody to forget; check --engine and --schema, or run first: %s", err, a.commandLine("run", u))
+		}
+		return err
 	})
 }
 
@@ -105,80 +117,42 @@ type redacted struct {
 func (r redacted) Error() string { return r.message }
 func (r redacted) Unwrap() error { return r.cause }
 
-func (a *app) forget(ctx context.Context, e *engine.Engine, order forget.Order, options run.Options) error {
-	var deletions []string
-	redactor, progress := forget.Redactor(order.Config, order.Requests, nil), newProgress(a.stderr)
+// forget prints the receipt before anything is committed, so that a process which is killed can't lose it.
+func (a *app) forget(ctx context.Context, e *engine.Engine, order *forget.Order, options run.Options, lifts bool) (err error) {
+	progress, hasReported := newProgress(a.stderr), false
+	var mutex sync.Mutex
+	warnings := []string{}
 	options.Observe = func(event run.Event) {
-		event.Text = redactor.Replace(event.Text)
+		if event.Kind == run.Warned {
+			event.Text = order.Redact(event.Text)
+			mutex.Lock()
+			warnings = append(warnings, event.Text)
+			mutex.Unlock()
+		}
 		progress.observe(event)
 	}
-	order.Warn = func(text string) { progress.observe(run.Event{Kind: run.Warned, Text: text}) }
-	summary, changes, err := run.Forget(ctx, e, order.Config, options, func(ctx context.Context, site run.Site) (*forgotten.Erasure, error) {
-		people, erasure, err := order.Decide(ctx, e, site)
-		if err == nil {
-			redactor, deletions = forget.Redactor(order.Config, order.Requests, people), order.Deletions(e.SQL, site.Sources, people)
-			a.printPeople(order.ID, people, options.DryRun)
+	order.Warn = func(text string) { options.Observe(run.Event{Kind: run.Warned, Text: text}) }
+	order.Report = func(receipt *forget.Receipt) error {
+		mutex.Lock()
+		defer mutex.Unlock()
+		receipt.DryRun, receipt.Warnings, hasReported = options.DryRun, warnings, true
+		if err := a.printReceipt(receipt, order.ID, lifts); err != nil {
+			return fmt.Errorf("the receipt can't be printed, so nothing was changed: %w", err)
 		}
-		return erasure, err
-	})
+		return nil
+	}
+	if lifts {
+		_, err = run.Lift(ctx, e, order.Config, options, order.Lifted)
+	} else {
+		_, err = run.Forget(ctx, e, order.Config, options, order)
+	}
 	progress.close()
-	if err == nil || summary.Published {
-		a.printErasure(changes, deletions, summary.Published)
+	if err == nil {
+		return nil
 	}
-	if err != nil {
-		return redacted{redactor.Replace(err.Error()), err}
+	failure := redacted{order.Redact(err.Error()), err}
+	if !hasReported {
+		a.printRefusal(failure, warnings, options.DryRun)
 	}
-	return nil
-}
-
-// printPeople shows the values only before they are erased, so that the output of an erasure may be kept.
-func (a *app) printPeople(id *config.ID, people []*forget.Person, showsValues bool) {
-	for _, person := range people {
-		name := "no " + id.Name
-		if person.ID != "" {
-			name = id.Name + " " + person.ID
-		}
-		fmt.Fprintf(a.stdout, "%s: %s, %s", diag.Printable(person.Place), diag.Printable(name), count(int64(len(person.Values)), "key value"))
-		if person.EarlierIDs != nil {
-			fmt.Fprint(a.stdout, "; earlier ids: ", diag.Printable(strings.Join(person.EarlierIDs, ", ")))
-		}
-		fmt.Fprintln(a.stdout)
-		show := func(values []group.Value, note string) {
-			for _, value := range values {
-				fmt.Fprintf(a.stdout, "  %s %q%s\n", id.Keys[value.Key-1].Name, diag.Shortened(value.Text), note)
-			}
-		}
-		if showsValues {
-			show(person.Values, "")
-			show(person.Lent, ": only lent, so only the rows that have no other key value")
-		}
-	}
-}
-
-func (a *app) printErasure(changes []run.Change, deletions []string, isDone bool) {
-	var erased, changed []string
-	for _, change := range changes {
-		if change.Kind == run.Erased {
-			erased = append(erased, fmt.Sprintf("  %s %s", change.ID, change.Previous))
-		} else {
-			changed = append(changed, strings.TrimSuffix(fmt.Sprintf("  %s %s: %s, to %s", change.ID, change.Previous, change.Kind, change.New), ", to "))
-		}
-	}
-	section := func(ifDone, ifNot string, lines []string) {
-		heading := ifNot
-		if isDone {
-			heading = ifDone
-		}
-		if lines == nil {
-			heading += " none"
-		}
-		fmt.Fprintln(a.stdout, printableLines(strings.Join(append([]string{"\n" + heading}, lines...), "\n")))
-	}
-	section("Erased ids:", "Ids that would be erased:", slices.Sorted(slices.Values(erased)))
-	section("Other ids that changed:", "Other ids that would change:", slices.Sorted(slices.Values(changed)))
-	const inSources = "idunify never writes to a source. To delete the rows there:"
-	section(inSources, inSources, deletions)
-	if !isDone {
-		fmt.Fprintln(a.stdout, "\nNothing was erased. To erase, run this again with --yes.")
-	}
+	return failure
 }

@@ -81,6 +81,7 @@ func (a *app) runCommand() *cobra.Command {
 	addLockFlags(flags, &r.run)
 	flags.BoolVar(&r.run.DryRun, "dry-run", false, "build and print what would change, but publish nothing")
 	addGuardFlags(flags, &r.options.Guards)
+	flags.StringVar(&r.options.ForgottenFrom, "forgotten-from", "", "the `SCHEMA` whose record of erased people a new schema takes over, or none")
 	flags.BoolVar(&r.run.KeepPrevious, "keep-previous", false, "keep what this run replaces, so that rollback can put it back")
 	flags.BoolVar(&r.run.Prune, "prune", false, "drop the outputs that the config no longer makes")
 	flags.Var(approvedSQL{&r.run.Expect}, "expect", "fail before any write unless a full run's SQL equals the golden files in this folder")

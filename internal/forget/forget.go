@@ -1,111 +1,129 @@
+// Package forget says whom an erasure means, and what it has done. No error or warning of it holds a key value.
 package forget
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"maps"
-	"slices"
+	"fmt"
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/forgotten"
-	"github.com/idunify/idunify/internal/group"
-	"github.com/idunify/idunify/internal/published"
+	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/run"
+	"github.com/idunify/idunify/internal/stage"
 )
 
 // DefaultMaxGroupSize is how many key values a person may have.
 const DefaultMaxGroupSize = 1000
 
-// Order is one call of `forget`.
+// Order is one call of `forget`. It is a run.Eraser.
 type Order struct {
 	Config       *config.Unification
 	ID           *config.ID
 	Requests     []Request
 	MaxGroupSize int64
-	Warn         func(string)
+	// WholeGroup takes a group for one person though it has several values of the id's first key.
+	WholeGroup bool
+	Warn       func(string)
+	// Report is given the receipt before the erasure is committed. An error stops it.
+	Report func(*Receipt) error
+
+	// These are set by Approve.
+	site     run.Site
+	outcomes []Outcome
+	people   map[string]*Person
 }
 
-// Decide finds the people in the published tables, and what erasing them takes. It changes nothing.
-func (o Order) Decide(ctx context.Context, e *engine.Engine, site run.Site) ([]*Person, *forgotten.Erasure, error) {
-	result, err := published.Open(ctx, e, site.Schema, o.ID)
+// Search lists what each request may mean.
+func (o *Order) Search() stage.Search {
+	search := stage.Search{ID: o.ID}
+	for i, request := range o.Requests {
+		if request.key == nil {
+			search.Spellings = append(search.Spellings, stage.Spelling{Request: i, Text: request.text})
+			continue
+		}
+		for place, text := range request.spellings(o.Config, nil) {
+			search.Spellings = append(search.Spellings, stage.Spelling{Request: i, Place: place, KeyValue: keyexpr.Join(o.ID.KeyNumber(request.key), text)})
+		}
+	}
+	return search
+}
+
+// Approve takes all of the people or none.
+func (o *Order) Approve(ctx context.Context, found run.Found) ([]forgotten.Class, error) {
+	o.site = found.Site
+	verdicts, err := readVerdicts(ctx, found)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	f := finder{result, o.Config, site.Clock, o.MaxGroupSize, o.Warn}
-	people, err := f.name(ctx, o.Requests)
+	for i, request := range o.Requests {
+		if err := o.check(request, verdicts[i]); err != nil {
+			return nil, fmt.Errorf("%w. Nobody was erased", err)
+		}
+	}
+	if err := o.refuseSeveralPeople(ctx, found, verdicts); err != nil {
+		return nil, err
+	}
+	o.people, err = readPeople(ctx, found, o.ID)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if err := f.readGroups(ctx, people); err != nil {
-		return nil, nil, err
-	}
-	if err := f.readBlocked(ctx, people); err != nil {
-		return nil, nil, err
-	}
-	erasure := &forgotten.Erasure{Salt: cmp.Or(site.Record.Salt, rand.Text()), IDs: map[string][]forgotten.FormerID{}}
-	erasure.Entries = o.entries(people, erasure.Salt)
-	for _, id := range o.Config.IDs {
-		result, err := published.Open(ctx, e, site.Schema, id)
-		if err != nil {
-			return nil, nil, err
-		}
-		erasure.IDs[id.Name], err = o.idsToErase(ctx, result, people)
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	return people, erasure, nil
+	o.noteOutcomes(verdicts)
+	return o.classes(), nil
 }
 
-func (o Order) entries(people []*Person, salt string) []forgotten.Entry {
-	steps := map[*config.Key]string{}
-	for _, key := range o.ID.Keys {
-		steps[key] = forgotten.StepsOfKey(o.Config, key)
-	}
-	var entries []forgotten.Entry
-	for _, person := range people {
-		add := func(kind forgotten.Kind, values []group.Value) {
-			for _, value := range values {
-				key := o.ID.Keys[value.Key-1]
-				entries = append(entries, forgotten.Entry{
-					Class: forgotten.Class{Key: key.Name, Steps: steps[key], Kind: kind}, Hash: forgotten.Hash(salt, key.Name, value.Text), Until: person.Until,
-				})
-			}
+func (o *Order) noteOutcomes(verdicts map[int]verdict) {
+	const shown = 10
+	o.outcomes = nil
+	unfound := 0
+	for i, request := range o.Requests {
+		outcome := Outcome{Place: request.Place, Found: verdicts[i].isFound(), ID: verdicts[i].groupID}
+		if request.key == nil && !outcome.Found {
+			outcome.ID = request.text
 		}
-		add(forgotten.Value, person.Values)
-		add(forgotten.Lent, person.Lent)
-		add(forgotten.Beside, person.Beside)
+		if outcome.ID != "" {
+			outcome.Person = o.people[outcome.ID]
+		}
+		o.outcomes = append(o.outcomes, outcome)
+		if outcome.Found {
+			continue
+		}
+		unfound++
+		switch {
+		case unfound > shown:
+		case request.key == nil:
+			o.Warn(request.Place + " is not an id that a group has. It is taken out of the tables all the same, and the values that it is known to have had are recorded")
+		default:
+			o.Warn(request.Place + " is not in the graph. It is recorded all the same, in case its rows were deleted first")
+		}
 	}
-	// Their order would tell which values were one person's.
-	slices.SortFunc(entries, func(a, b forgotten.Entry) int { return cmp.Compare(a.Hash, b.Hash) })
-	return entries
+	if unfound > shown {
+		o.Warn(fmt.Sprintf("%d more requests name nobody who is in the graph", unfound-shown))
+	}
 }
 
-// idsToErase also gives the people their earlier ids, if the result is of the id that names them.
-func (o Order) idsToErase(ctx context.Context, result *published.Result, people []*Person) ([]forgotten.FormerID, error) {
-	var values []group.Value
-	var own []string
-	for _, person := range people {
+// classes are those of the entries that the people's values get.
+func (o *Order) classes() []forgotten.Class {
+	type keyAndKind struct {
+		key  *config.Key
+		kind forgotten.Kind
+	}
+	seen := map[keyAndKind]bool{}
+	for _, person := range o.people {
 		for _, value := range person.Values {
-			if number := result.KeyNumber(o.ID.Keys[value.Key-1]); number > 0 {
-				values = append(values, group.Value{Key: number, Text: value.Text})
+			if value.Kind != claimed && value.Kind != spared {
+				seen[keyAndKind{value.Key, value.Kind}] = true
 			}
 		}
-		if result.ID == o.ID {
-			own = append(own, person.EarlierIDs...)
-		}
 	}
-	owners := map[string]*Person{}
-	if result.ID == o.ID {
-		owners = byID(people)
+	var classes []forgotten.Class
+	for entry := range seen {
+		classes = append(classes, forgotten.Class{Key: entry.key.Name, Steps: forgotten.StepsOfKey(o.Config, entry.key), Kind: entry.kind})
 	}
-	former, leadsTo, err := formerIDs(ctx, result, slices.AppendSeq(own, maps.Keys(owners)), values)
-	for _, id := range slices.Sorted(maps.Keys(leadsTo)) {
-		if person := owners[leadsTo[id]]; person != nil && id != person.ID {
-			person.EarlierIDs = append(person.EarlierIDs, id)
-		}
-	}
-	return former, err
+	return classes
+}
+
+// ask returns the rows of a template's query.
+func ask[D, T any](ctx context.Context, e *engine.Engine, template string, data D, fields func(*T) []any) ([]T, error) {
+	return engine.Collect(ctx, e, engine.SQL(e.SQL.Render(template, data)), fields)
 }

@@ -3,255 +3,73 @@ package forget
 import (
 	"cmp"
 	"context"
-	"database/sql"
-	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/idunify/idunify/internal/config"
-	"github.com/idunify/idunify/internal/group"
-	"github.com/idunify/idunify/internal/published"
+	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/forgotten"
+	"github.com/idunify/idunify/internal/run"
 )
 
-// Person is someone to erase.
+// Person is someone to erase. All requested values that are in no group count as one person.
 type Person struct {
-	// Place is that of the first request for the person.
-	Place string
-	// ID is the person's id, or "" if the graph has no group of theirs. EarlierIDs are those that led to it.
-	ID         string
-	EarlierIDs []string
-	// Values are the forgotten values. Lent are the blocked values that go with the person, and Beside those in the same rows.
-	Values, Lent, Beside []group.Value
+	// Values are in order of rank.
+	Values []Value
 	// Until is the time up to which their rows count as absent.
 	Until int64
 }
 
-// finder asks about the people of one id.
-type finder struct {
-	*published.Result
-	config       *config.Unification
-	clock        int64
-	maxGroupSize int64
-	warn         func(string)
+// Value is a key value, with what the erasure makes of it.
+type Value struct {
+	Key  *config.Key
+	Text string
+	Kind forgotten.Kind
 }
 
-// listed is the data of the templates that ask about some values or ids.
-type listed[T any] struct {
-	*published.Result
-	Items []T
-}
+// The kinds of value that get no entry in the record.
+const (
+	// claimed belongs to somebody who stays, too.
+	claimed forgotten.Kind = "claimed"
+	// spared leads a row of somebody who stays, which holds a value of the person's.
+	spared forgotten.Kind = "spared"
+)
 
-// itemsInStatement keeps a statement well below a server's limit on its length.
-const itemsInStatement = 2000
-
-// askAbout asks a template about any number of items.
-func askAbout[I, T any](ctx context.Context, result *published.Result, template string, items []I, fields func(*T) []any) ([]T, error) {
-	var all []T
-	for chunk := range slices.Chunk(items, itemsInStatement) {
-		rows, err := published.Ask(ctx, result, template, listed[I]{result, chunk}, fields)
-		if err != nil {
-			return nil, err
+// texts are those of the person's values of one key and some kinds.
+func (p *Person) texts(key *config.Key, kinds ...forgotten.Kind) []string {
+	var texts []string
+	for _, value := range p.Values {
+		if value.Key == key && slices.Contains(kinds, value.Kind) {
+			texts = append(texts, value.Text)
 		}
-		all = append(all, rows...)
 	}
-	return all, nil
+	return texts
 }
 
-func compareValues(a, b group.Value) int {
-	return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Text, b.Text))
-}
-
-// groupsOf returns the ids of each value's groups, its owner's first.
-func groupsOf(ctx context.Context, result *published.Result, values []group.Value) (map[group.Value][]string, error) {
-	type membership struct {
-		value, leader group.Value
-		id            string
+// readPeople returns the people by their id.
+func readPeople(ctx context.Context, found run.Found, id *config.ID) (map[string]*Person, error) {
+	keys := map[string]*config.Key{}
+	for _, key := range id.Keys {
+		keys[key.Name] = key
 	}
-	values = slices.Compact(slices.SortedFunc(slices.Values(values), compareValues))
-	rows, err := askAbout(ctx, result, "groups of listed values", values, func(m *membership) []any {
-		return []any{&m.value.Key, &m.value.Text, &m.leader.Key, &m.leader.Text, &m.id}
+	people := map[string]*Person{}
+	err := found.Engine.Each(ctx, engine.SQL(found.Engine.SQL.Render("values of people", found)), func(row engine.Row) error {
+		var groupID, key string
+		var value Value
+		var until int64
+		if err := row.Scan(&groupID, &key, &value.Text, &value.Kind, &until); err != nil {
+			return err
+		}
+		if people[groupID] == nil {
+			people[groupID] = &Person{Until: until}
+		}
+		value.Key = keys[key]
+		people[groupID].Values = append(people[groupID].Values, value)
+		return nil
 	})
-	slices.SortFunc(rows, func(a, b membership) int { return compareValues(a.leader, b.leader) })
-	groups := map[group.Value][]string{}
-	for _, row := range rows {
-		groups[row.value] = append(groups[row.value], row.id)
-	}
-	return groups, err
-}
-
-// sizesOf counts the key values of those ids that a group has.
-func sizesOf(ctx context.Context, result *published.Result, ids []string) (map[string]int64, error) {
-	type size struct {
-		id     string
-		values int64
-	}
-	rows, err := askAbout(ctx, result, "sizes of listed groups", ids, func(s *size) []any { return []any{&s.id, &s.values} })
-	sizes := map[string]int64{}
-	for _, row := range rows {
-		sizes[row.id] = row.values
-	}
-	return sizes, err
-}
-
-func (f finder) valuesOf(request Request) []group.Value {
-	var values []group.Value
-	for _, text := range request.spellings(f.config) {
-		values = append(values, group.Value{Key: f.KeyNumber(request.key), Text: text})
-	}
-	return values
-}
-
-// name finds whom each request means. People come in the order of their first request.
-func (f finder) name(ctx context.Context, requests []Request) ([]*Person, error) {
-	var values []group.Value
-	var ids []string
-	for _, request := range requests {
-		if request.key == nil {
-			ids = append(ids, request.text)
-		} else {
-			values = append(values, f.valuesOf(request)...)
-		}
-	}
-	groups, err := groupsOf(ctx, f.Result, values)
-	if err != nil {
-		return nil, err
-	}
-	blocked, err := f.blockedAmong(ctx, values)
-	if err != nil {
-		return nil, err
-	}
-	current, err := f.currentIDs(ctx, ids)
-	if err != nil {
-		return nil, err
-	}
-	var people []*Person
-	isNamed := map[string]bool{}
-	for _, request := range requests {
-		person := &Person{Place: request.Place, Until: f.clock}
-		if request.key == nil {
-			person.ID = current[request.text]
-		} else {
-			person.ID, err = ownerOf(request, f.valuesOf(request), groups, blocked)
-		}
-		if err != nil {
-			return nil, err
-		}
-		switch {
-		case person.ID == "" && request.key == nil:
-			f.warn(request.Place + " is not an id that a group has. It is taken out of the tables that remember earlier ids, but no source row can be found by it")
-			person.EarlierIDs = []string{request.text}
-		case person.ID == "":
-			f.warn(request.Place + " is not in the graph. It is recorded all the same, in case its rows were deleted first or have yet to be read")
-			person.Values = f.valuesOf(request)
-		case isNamed[person.ID]:
-			continue
-		}
-		people, isNamed[person.ID] = append(people, person), true
-	}
-	return people, nil
-}
-
-// ownerOf is the id of the first of a request's spellings that is in the graph, or "".
-func ownerOf(request Request, spellings []group.Value, groups map[group.Value][]string, blocked map[group.Value]bool) (string, error) {
-	for _, value := range spellings {
-		switch {
-		case len(groups[value]) > 1:
-			return "", fmt.Errorf("the value in %s belongs to %d people, so it names no one of them. Nobody was erased; name the person by another value or by id",
-				request.Place, len(groups[value]))
-		case groups[value] != nil:
-			return groups[value][0], nil
-		case blocked[value]:
-			return "", fmt.Errorf("the value in %s is blocked, since many share it, so it names no one person. Nobody was erased; name the person by another value or by id",
-				request.Place)
-		}
-	}
-	return "", nil
-}
-
-func (f finder) blockedAmong(ctx context.Context, values []group.Value) (map[group.Value]bool, error) {
-	blocked := map[group.Value]bool{}
-	if !f.Has(f.Output(config.BlockedKeys)) {
-		return blocked, nil
-	}
-	rows, err := askAbout(ctx, f.Result, "listed values that are blocked", values, func(v *group.Value) []any { return []any{&v.Key, &v.Text} })
-	for _, value := range rows {
-		blocked[value] = true
-	}
-	return blocked, err
-}
-
-// currentIDs leads each id to the one that a group has now, if there is one.
-func (f finder) currentIDs(ctx context.Context, ids []string) (map[string]string, error) {
-	current := map[string]string{}
-	if f.Has(f.Output(config.IssuedIDs)) {
-		rows, err := askAbout(ctx, f.Result, "current ids of listed", ids, (*succession).fields)
-		if err != nil {
-			return nil, err
-		}
-		for _, row := range rows {
-			current[row.earlier] = row.later
-		}
-	}
-	live, err := sizesOf(ctx, f.Result, ids)
-	for id := range live {
-		current[id] = id
-	}
-	return current, err
-}
-
-func byID(people []*Person) map[string]*Person {
-	found := map[string]*Person{}
 	for _, person := range people {
-		if person.ID != "" {
-			found[person.ID] = person
-		}
+		slices.SortFunc(person.Values, func(a, b Value) int {
+			return cmp.Or(id.KeyNumber(a.Key)-id.KeyNumber(b.Key), cmp.Compare(a.Text, b.Text), cmp.Compare(a.Kind, b.Kind))
+		})
 	}
-	return found
-}
-
-// readGroups gives each person the values of their group that belong to nobody who stays.
-func (f finder) readGroups(ctx context.Context, people []*Person) error {
-	owners := byID(people)
-	ids := slices.Sorted(maps.Keys(owners))
-	sizes, err := sizesOf(ctx, f.Result, ids)
-	if err != nil {
-		return err
-	}
-	for _, person := range people {
-		if sizes[person.ID] > f.maxGroupSize {
-			return fmt.Errorf("the group of %s has %d key values, more than --max-group-size %d, so it is likelier a bad merge than a person. "+
-				"Nobody was erased; look at it with `idunify explain`, or raise the limit", person.Place, sizes[person.ID], f.maxGroupSize)
-		}
-	}
-	type member struct {
-		id       string
-		value    group.Value
-		lastSeen sql.NullInt64
-	}
-	members, err := askAbout(ctx, f.Result, "members of listed groups", ids, func(m *member) []any { return []any{&m.id, &m.value.Key, &m.value.Text, &m.lastSeen} })
-	if err != nil {
-		return err
-	}
-	var mayBeShared []group.Value
-	for _, member := range members {
-		if f.DoNotMerge {
-			mayBeShared = append(mayBeShared, member.value)
-		}
-	}
-	groups, err := groupsOf(ctx, f.Result, mayBeShared)
-	slices.SortFunc(members, func(a, b member) int { return compareValues(a.value, b.value) })
-	for _, member := range members {
-		person := owners[member.id]
-		person.noteRow(member.lastSeen)
-		if !slices.ContainsFunc(groups[member.value], func(id string) bool { return owners[id] == nil }) {
-			person.Values = append(person.Values, member.value)
-		}
-	}
-	return err
-}
-
-func (p *Person) noteRow(time sql.NullInt64) {
-	if time.Valid {
-		p.Until = max(p.Until, time.Int64)
-	}
+	return people, err
 }

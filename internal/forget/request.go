@@ -1,4 +1,3 @@
-// Package forget finds out what erasing some people takes. No error or warning of it holds a key value.
 package forget
 
 import (
@@ -9,6 +8,7 @@ import (
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/javaregexp"
 	"github.com/idunify/idunify/internal/normalize"
 )
 
@@ -40,8 +40,8 @@ func Parse(id *config.ID, place, written string) (Request, error) {
 	}
 }
 
-// spellings are the key values that a request may mean, likeliest first: as it is written, and after the steps of its key or of a column.
-func (r Request) spellings(u *config.Unification) []string {
+// spellings are the key values that a request may mean, likeliest first: as it is written, and after the steps of its key, of a column, or some others.
+func (r Request) spellings(u *config.Unification, others [][]normalize.Step) []string {
 	ways := [][]normalize.Step{nil, r.key.Normalize}
 	for _, table := range u.Tables {
 		for _, column := range table.KeyColumns {
@@ -50,6 +50,7 @@ func (r Request) spellings(u *config.Unification) []string {
 			}
 		}
 	}
+	ways = append(ways, others...)
 	var texts []string
 	for _, written := range []string{r.text, strings.TrimSpace(r.text)} {
 		for _, steps := range ways {
@@ -61,29 +62,58 @@ func (r Request) spellings(u *config.Unification) []string {
 	return texts
 }
 
-// Redactor hides the values of the requests, and those of the people if they are known, in a text that an engine may have worded.
-func Redactor(u *config.Unification, requests []Request, people []*Person) *strings.Replacer {
-	// A shorter text would match a message's own words and numbers.
-	const shortest = 4
-	var texts []string
-	for _, request := range requests {
-		if request.key != nil {
-			texts = append(texts, request.spellings(u)...)
+// NamesValue reports whether the request is for a key's value, and not for an id.
+func (r Request) NamesValue() bool { return r.key != nil }
+
+// isIgnored reports whether the key's filters drop the value, as they do junk that many people's rows hold.
+func (r Request) isIgnored(u *config.Unification) bool {
+	texts := r.spellings(u, nil)
+	isListed := func(text string) bool {
+		return slices.ContainsFunc(r.key.InvalidTexts, func(invalid string) bool { return invalid == text || normalize.Apply(r.key.Normalize, invalid) == text })
+	}
+	if slices.ContainsFunc(texts, isListed) || r.key.IgnorePlaceholders && normalize.IsPlaceholder(r.text) {
+		return true
+	}
+	if r.key.Pattern == nil {
+		return false
+	}
+	matcher, err := javaregexp.NewMatcher(r.key.Pattern.Backtracking)
+	return err == nil && !slices.ContainsFunc(texts, func(text string) bool {
+		isValid, _ := matcher.Find(text) // a text that takes too long is no valid one
+		return isValid
+	})
+}
+
+// Redact hides the values of the requests, and those of the people once they are known, in a text that an engine may have worded.
+func (o *Order) Redact(message string) string {
+	var quoted []string
+	note := func(text string) {
+		if strings.Contains(message, text) {
+			quoted = append(quoted, text)
 		}
 	}
-	for _, person := range people {
+	for _, request := range o.Requests {
+		if request.NamesValue() {
+			for _, text := range request.spellings(o.Config, nil) {
+				note(text)
+			}
+		}
+	}
+	for _, person := range o.people {
 		for _, value := range person.Values {
-			texts = append(texts, value.Text)
+			note(value.Text)
 		}
 	}
-	slices.SortFunc(texts, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	slices.SortFunc(quoted, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	// A shorter text would match a message's own words and numbers.
+	const shortest, hidden = 4, "[a forgotten value]"
 	var pairs []string
-	for _, text := range texts {
+	for _, text := range quoted {
 		if len(text) >= shortest {
-			pairs = append(pairs, text, "[a forgotten value]")
+			pairs = append(pairs, text, hidden)
 		} else {
-			pairs = append(pairs, `"`+text+`"`, "[a forgotten value]", "'"+text+"'", "[a forgotten value]")
+			pairs = append(pairs, `"`+text+`"`, hidden, "'"+text+"'", hidden)
 		}
 	}
-	return strings.NewReplacer(pairs...)
+	return strings.NewReplacer(pairs...).Replace(message)
 }

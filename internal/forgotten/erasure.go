@@ -1,47 +1,28 @@
 package forgotten
 
-import (
-	"cmp"
-	"slices"
-)
+// Revision is how one run changes the record. The zero Revision leaves it as it is.
+type Revision struct {
+	// From is another schema's record, in SQL, which is taken over.
+	From string
+	// Graphs are what was last published beside a record of format 2. Its entries count as lifted if their value is in one of them.
+	Graphs []Graph
+	// Lifted are the hashes of the values whose later rows count from now on.
+	Lifted []string
+	// Erasure is nil unless the run erases people.
+	Erasure *Erasure
+}
 
-// Erasure is what one `forget` adds to the record, and takes out of the outputs.
+// Graph names an id's lookup and its list of keys, in SQL.
+type Graph struct{ Lookup, KeyList string }
+
+// Erasure is whom one `forget` erases. The tables, which are named in SQL, are those that its search has built.
 type Erasure struct {
-	Salt    string
-	Entries []Entry
-	// IDs are by the id's name.
-	IDs map[string][]FormerID
-}
-
-// Entry is a row of the record.
-type Entry struct {
-	Class
-	Hash string
-	// Until is the time, in Unix seconds, up to which rows count as absent.
-	Until int64
-}
-
-// FormerID is a value of an id that no table may hold once no group has it.
-type FormerID struct {
-	Value string
-	// GoesWith, if set, is a group that other people may share. Value is then erased only if that group is gone.
-	GoesWith string
-}
-
-// With is the record once an erasure is added to it.
-func (r Record) With(erasure *Erasure) Record {
-	r.Classes, r.Salt = slices.Clone(r.Classes), erasure.Salt
-	for _, entry := range erasure.Entries {
-		r.Classes = append(r.Classes, entry.Class)
-	}
-	r.Classes, r.Entries = Sorted(r.Classes), r.Entries+int64(len(erasure.Entries))
-	return r
-}
-
-// Sorted sorts classes, and drops repeats.
-func Sorted(classes []Class) []Class {
-	slices.SortFunc(classes, func(a, b Class) int {
-		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Steps, b.Steps), cmp.Compare(a.Kind, b.Kind))
-	})
-	return slices.Compact(classes)
+	// ID is the name of the id that the people were found in.
+	ID string
+	// Values has the key_name, key_text, kind and absent_until of each new entry, among rows of other kinds. OwnIDs has the group_id of each of their ids.
+	Values, OwnIDs string
+	Classes        []Class
+	Salt           string
+	// SpellsAnew says that the config has changed, so the published tables may spell the people's values otherwise.
+	SpellsAnew bool
 }

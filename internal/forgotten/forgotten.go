@@ -2,6 +2,7 @@
 package forgotten
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -17,12 +18,18 @@ type Kind string
 
 // The kinds of entry.
 const (
-	// Value makes them absent.
-	Value Kind = "value"
-	// Lent makes them absent unless they hold a key value that has no entry.
+	// Forgotten makes them absent up to the entry's time, and after it unless a better value leads them.
+	Forgotten Kind = "forgotten"
+	// Lifted makes them absent up to that time only.
+	Lifted Kind = "lifted"
+	// OfFormat2 is what format 2 had for both. The first run of a later release settles which it is.
+	OfFormat2 Kind = "value"
+	// Lent makes them absent up to that time, unless they hold another key value that is not the person's.
 	Lent Kind = "lent"
 	// Beside is a blocked value that stood next to a lent one. It neither makes a row absent nor saves it.
 	Beside Kind = "beside"
+	// Blocked is a blocked value that stood in the person's rows. It led none of them, so it makes no later row somebody else's.
+	Blocked Kind = "blocked"
 )
 
 // Steps are those that made a value from a key column's cells: a list for each of the column's parts.
@@ -70,9 +77,33 @@ type Record struct {
 // Exists reports whether anyone is forgotten.
 func (r Record) Exists() bool { return len(r.Classes) > 0 }
 
-// HasLoans reports whether some entry is Lent.
-func (r Record) HasLoans() bool {
-	return slices.ContainsFunc(r.Classes, func(class Class) bool { return class.Kind == Lent })
+// Has reports whether some entry is of a kind.
+func (r Record) Has(kind Kind) bool {
+	return slices.ContainsFunc(r.Classes, func(class Class) bool { return class.Kind == kind })
+}
+
+// With is the record once entries of some classes are added to it.
+func (r Record) With(classes []Class) Record {
+	r.Classes = slices.Concat(r.Classes, classes)
+	slices.SortFunc(r.Classes, func(a, b Class) int {
+		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Steps, b.Steps), cmp.Compare(a.Kind, b.Kind))
+	})
+	r.Classes = slices.Compact(r.Classes)
+	return r
+}
+
+// StepsOf returns the steps that were recorded for a key's columns of one part.
+func (r Record) StepsOf(key *config.Key) [][]normalize.Step {
+	var all [][]normalize.Step
+	for _, class := range r.Classes {
+		recorded, _ := class.steps() // Check has read them
+		for _, steps := range recorded {
+			if class.Key == key.Name && len(steps) == 1 {
+				all = append(all, steps[0])
+			}
+		}
+	}
+	return all
 }
 
 // Readings are the steps by which a column's cells may give a forgotten value: its own, and those that were recorded for its key.
@@ -110,10 +141,13 @@ func (r Record) Check(u *config.Unification) error {
 		if err != nil {
 			return fmt.Errorf("table %s is damaged, or of a newer idunify: the steps of key %s can't be read: %w", layout.ForgottenTable, class.Key, err)
 		}
+		if !slices.Contains([]Kind{Forgotten, Lifted, OfFormat2, Lent, Beside, Blocked}, class.Kind) {
+			return fmt.Errorf("table %s is damaged, or of a newer idunify: it has entries of the kind %q", layout.ForgottenTable, class.Kind)
+		}
 		canRead := func(column config.KeyColumn) bool {
 			return column.Key.Name == class.Key && slices.ContainsFunc(recorded, func(steps Steps) bool { return len(steps) == len(column.Parts) })
 		}
-		if len(recorded) > 0 && !slices.ContainsFunc(u.Tables, func(table *config.Table) bool { return slices.ContainsFunc(table.KeyColumns, canRead) }) {
+		if class.Kind != Beside && class.Kind != Blocked && len(recorded) > 0 && !slices.ContainsFunc(u.Tables, func(table *config.Table) bool { return slices.ContainsFunc(table.KeyColumns, canRead) }) {
 			return fmt.Errorf("values of key %s are forgotten, and no table has that key as it was, so their rows can't be left out. "+
 				"Keep the key in a table's key_columns; no id needs to merge by it", class.Key)
 		}

@@ -61,7 +61,10 @@ func (c Column) Renamed() Column {
 }
 
 // besideKeyColumns are the names that the templates use in the same SELECT as key columns.
-var besideKeyColumns = []string{"first_seen_at", "last_seen_at", "follower", "leader", "key_value", "neighbour", "source", "combination", "fingerprint"}
+var besideKeyColumns = []string{
+	"first_seen_at", "last_seen_at", "follower", "leader", "key_value", "neighbour", "source", "combination", "fingerprint",
+	"absent_until", "lent_until",
+}
 
 // Columns returns a table's key columns for an id, best key first.
 func (r Reader) Columns(id *config.ID, table *config.Table, found source.Table) []Column {

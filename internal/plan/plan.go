@@ -46,6 +46,8 @@ type Measures struct {
 	Histograms, Ties []OfID
 	// Forgotten counts the record of erased people, if there is one.
 	Forgotten SQL
+	// Results are tables that a search leaves for the run that follows it.
+	Results []Table
 }
 
 // OfID is a table about one id.
@@ -170,6 +172,10 @@ const (
 	// GroupSizes and Losses give a row for each limit of a guard; see Guard.
 	GroupSizes
 	Losses
+	// Undone gives rows of (kind, 0, amount) for the ids that a rollback changes.
+	Undone
+	// LaterRows gives a table's id, and how many of its later rows were left out since a forgotten value leads them.
+	LaterRows
 	// YesOrNo gives one boolean, which settles one fact.
 	YesOrNo
 	// Erased gives rows of (previous_id, new_id, kind) for the ids that an erasure takes out, with the kind "erased", and for those that it changes.
@@ -214,22 +220,16 @@ type Repeats struct {
 	ID string
 	// Loop is the name that its tables have as their Loop. That of the loop that finds the groups is the ID.
 	Loop string
-	Body []Step
+	// Subject is what the loop settles, for a message.
+	Subject string
+	Body    []Step
 	// Planned is how many passes a script makes, and Setting the config field that says so.
 	Planned int
 	Setting string
 }
 
-// FindsGroups reports whether the loop is the one that finds an id's groups, and not the one that spreads its pins.
+// FindsGroups reports whether the loop is the one that finds an id's groups.
 func (r *Repeats) FindsGroups() bool { return r.Loop == r.ID }
-
-// Subject is what the loop settles, for a message.
-func (r *Repeats) Subject() string {
-	if r.FindsGroups() {
-		return "the graph of " + r.ID
-	}
-	return "the pins of " + r.ID
-}
 
 // Builds reports whether the step leaves a table.
 func (s Step) Builds() bool { return s.Kind != Patch && s.Kind != Question && s.Kind != Assertion }
@@ -261,7 +261,7 @@ func (s Step) Reads() []Table {
 
 // Reads returns the tables that must last until the state is recorded.
 func (m Measures) Reads() []Table {
-	tables := slices.Concat(m.Forgotten.Tables(), m.Marks.Tables())
+	tables := slices.Concat(m.Forgotten.Tables(), m.Marks.Tables(), m.Results)
 	if m.Days != nil {
 		tables = append(tables, *m.Days)
 	}

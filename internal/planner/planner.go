@@ -31,9 +31,9 @@ type Input struct {
 	Incremental bool
 	// ReadsCopies makes the plan read the tables that a script left behind the views, in place of the outputs.
 	ReadsCopies bool
-	// Forgotten is the record of erased people, and Erasure what this run adds to it, or nil.
+	// Forgotten is the record of erased people, and Revision how this run changes it.
 	Forgotten forgotten.Record
-	Erasure   *forgotten.Erasure
+	Revision  forgotten.Revision
 	// Published is what a run has seen of the output schema. Without it, the plan asserts what it assumes.
 	Published *stage.Published
 	Options
@@ -53,7 +53,12 @@ type Options struct {
 	// KeepSnapshots is how long a table's old versions stay.
 	KeepSnapshots time.Duration
 	stage.Guards
+	// ForgottenFrom is the schema whose record of erased people a first run takes over, or NoRecord.
+	ForgottenFrom string
 }
+
+// NoRecord is the ForgottenFrom that takes over nothing.
+const NoRecord = "none"
 
 // SameLoops gives every id the same number of passes, or with 0 the config's.
 func SameLoops(u *config.Unification, passes int) map[string]int {
@@ -70,19 +75,19 @@ type planner struct {
 	ids     map[*config.ID]stage.IDs
 }
 
-// New plans a run.
-func New(input Input) *plan.Plan {
+// unifyAll plans all that comes before the enriched tables.
+func unifyAll(input Input, isSearch bool) *planner {
 	if input.Publish == publish.Views {
 		input.Target.Can.PatchInPlace, input.Target.Can.PatchByMerge = false, false
 	}
-	if input.Erasure != nil {
-		input.Forgotten = input.Forgotten.With(input.Erasure)
+	if erasure := input.Revision.Erasure; erasure != nil {
+		input.Forgotten = input.Forgotten.With(erasure.Classes)
 	}
 	p := &planner{Input: input, ids: map[*config.ID]stage.IDs{}}
 	p.builder = stage.NewBuilder(stage.Settings{
-		Config: input.Config, Target: input.Target, Schema: input.Schema, Sources: input.Sources,
-		ReadsCopies: input.ReadsCopies, Incremental: input.Incremental, AppendOnly: input.AppendOnly, Classic: input.Classic, KeepDebugTables: input.KeepDebugTables,
-		Forgotten: input.Forgotten, Erasure: input.Erasure, Skip: input.Skip, Guards: input.Guards, Published: input.Published,
+		Config: input.Config, Target: input.Target, Schema: input.Schema, Sources: input.Sources, Published: input.Published, ReadsCopies: input.ReadsCopies,
+		Incremental: input.Incremental, AppendOnly: input.AppendOnly, Classic: input.Classic, KeepDebugTables: input.KeepDebugTables, Skip: input.Skip,
+		Guards: input.Guards, Forgotten: input.Forgotten, Revision: input.Revision, IsSearch: isSearch,
 	})
 	stage.LongLists(p.builder)
 	stage.RecordOfForgotten(p.builder)
@@ -90,6 +95,20 @@ func New(input Input) *plan.Plan {
 	for _, id := range config.ParentsFirst(p.Config.IDs...) {
 		p.ids[id] = p.unify(id)
 	}
+	return p
+}
+
+// Search plans as much of a run as it takes to check the guards, and to find some people in its groups. It publishes nothing.
+func Search(input Input, search stage.Search) (*plan.Plan, stage.People) {
+	p := unifyAll(input, true)
+	stage.GuardSources(p.builder, nil)
+	people := stage.FindPeople(p.builder, search, p.ids[search.ID])
+	return &p.builder.Plan, people
+}
+
+// New plans a run.
+func New(input Input) *plan.Plan {
+	p := unifyAll(input, false)
 	inputs := stage.MasterInputs{IDs: p.ids, Enriched: map[*config.Table]stage.Enriched{}, ArePublished: p.Skip.Enrichments}
 	for _, table := range p.Config.Tables {
 		inputs.Enriched[table] = p.enrich(table)
@@ -105,6 +124,7 @@ func New(input Input) *plan.Plan {
 		inputs.Enriched = nil
 	}
 	stage.CountRows(p.builder, inputs.Enriched)
+	stage.CountLaterRows(p.builder)
 	return &p.builder.Plan
 }
 
@@ -126,6 +146,7 @@ func (p *planner) unify(id *config.ID) stage.IDs {
 		groups.Pinned = stage.ApplyPins(b, groups, p.Loops[id.Name])
 	}
 	ids := stage.AssignIDs(b, stage.ElectLeaders(b, groups))
+	ids.Pins = groups.Pinned.Pins
 	var deltas []stage.Delta
 	if ids.Extent == stage.TouchedGroups && !p.AppendOnly {
 		deltas = p.deltasOf(id.Tables)
@@ -134,13 +155,13 @@ func (p *planner) unify(id *config.ID) stage.IDs {
 		ids.Blocked = stage.Lend(b, ids, deltas)
 	}
 	ids.Changes = stage.Changes(b, ids)
-	if deltas != nil {
+	if deltas != nil && !b.IsSearch {
 		ids.Moved = stage.Moved(b, ids, deltas)
 	}
-	if id.HasTies() && p.isBuiltOn() {
+	if id.HasTies() && p.isBuiltOn() && !b.IsSearch {
 		stage.Ties(b, groups, ids)
 	}
-	if p.Erasure != nil {
+	if p.Revision.Erasure != nil {
 		stage.Scrub(b, ids)
 	}
 	stage.Review(b, groups, ids, stage.ResultStats(b, ids))

@@ -56,7 +56,7 @@ func (r *runner) isDoneWith(table string) bool {
 		return slices.Contains(slices.Collect(maps.Values(backing)), table)
 	}
 	// The tables that were behind the views until now stay for the queries in flight. Without a state, any may have been.
-	return !isIn(r.backing) && !isIn(r.kept) && (run == r.id || r.erasure != nil || r.previous.IsWhole() && !isIn(r.previous.Backing))
+	return !isIn(r.backing) && !isIn(r.kept) && (run == r.id || r.revision.Erasure != nil || r.previous.IsWhole() && !isIn(r.previous.Backing))
 }
 
 // isOfDeadRun reports whether a table is the leftover of a run that will never be published.

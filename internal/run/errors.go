@@ -7,10 +7,11 @@ import (
 
 // The reasons for failing that a caller can test for with errors.Is.
 var (
-	ErrGuard         = errors.New("a guard stopped the run")
-	ErrNotConverged  = errors.New("a graph did not converge")
-	ErrUnexpectedSQL = errors.New("the run's SQL is not the approved SQL")
-	ErrUnfinished    = errors.New("the run is committed, and not all of its tables are in place")
+	ErrGuard            = errors.New("a guard stopped the run")
+	ErrNotConverged     = errors.New("a graph did not converge")
+	ErrUnexpectedSQL    = errors.New("the run's SQL is not the approved SQL")
+	ErrNothingPublished = errors.New("no run has been published in this schema")
+	ErrUnfinished       = errors.New("the run is committed, and not all of its tables are in place")
 )
 
 // reasonedError has a message of its own, and is one of the reasons above.

@@ -23,7 +23,9 @@ func (r *runner) checkExpected(m mode) error {
 		problem := diag.Errorf("this run would be %s (%s), and no SQL is approved for that; pass %s too", plan.ModeName(m.incremental), m.reason, flag)
 		return reasonedError{problem, ErrUnexpectedSQL}
 	}
-	compiled, err := script.Compile(script.Input{Input: r.plannerInput(m.incremental), Views: r.sources.Views}.Like(approved.Files))
+	input := r.plannerInput(m.incremental)
+	input.ForgottenFrom = ""
+	compiled, err := script.Compile(script.Input{Input: input, Views: r.sources.Views}.Like(approved.Files))
 	if err != nil {
 		return err
 	}

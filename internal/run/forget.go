@@ -1,7 +1,9 @@
 package run
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,18 +15,34 @@ import (
 	"github.com/idunify/idunify/internal/forgotten"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/planner"
 	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/source"
+	"github.com/idunify/idunify/internal/stage"
 	"github.com/idunify/idunify/internal/store"
 )
 
-// Site is what deciding on an erasure may look at. The lock is held meanwhile.
+// Site is the output schema and the sources of a run that holds the lock.
 type Site struct {
+	Engine  *engine.Engine
 	Schema  layout.Schema
 	Record  forgotten.Record
 	Sources source.Tables
-	// Clock is the run's, in Unix seconds.
-	Clock int64
+}
+
+// Found names, in SQL, the tables in which a search has left the people; see stage.People. Pins is "" for an id without pins.
+type Found struct {
+	Site
+	Named, Members, Values, Pins string
+}
+
+// Eraser says whom Forget erases.
+type Eraser interface {
+	Search() stage.Search
+	// Approve refuses the people, or returns the classes of their entries. It may be asked again after a transient failure.
+	Approve(context.Context, Found) ([]forgotten.Class, error)
+	// Announce is told what the erasure does to ids, just before it is committed. An error stops it.
+	Announce([]Change) error
 }
 
 // Change is an id that an erasure takes out, with the kind Erased, or one that it changes.
@@ -33,28 +51,71 @@ type Change struct{ ID, Previous, New, Kind string }
 // Erased is the kind of an id that no table holds any more.
 const Erased = "erased"
 
-// Forget is a run that also erases people. Decide says whom; it may be asked again after a transient failure.
-func Forget(ctx context.Context, e *engine.Engine, u *config.Unification, options Options, decide func(context.Context, Site) (*forgotten.Erasure, error)) (*Summary, []Change, error) {
-	options.Skip, options.KeepDebugTables, options.AppendOnly, options.KeepPrevious, options.Prune = config.Stages{}, false, false, false, true
+// publishAll turns off what would leave an output as it is, or a copy of it.
+func (o *Options) publishAll() {
+	o.Skip, o.KeepDebugTables, o.AppendOnly, o.KeepPrevious = config.Stages{}, false, false, false
+}
+
+// Forget is a run that also erases people. It builds the groups twice: as they are now, to find the people, and then without their rows.
+func Forget(ctx context.Context, e *engine.Engine, u *config.Unification, options Options, eraser Eraser) (*Summary, error) {
+	options.publishAll()
+	options.Prune = true
 	r := newRunner(e, u, options)
-	r.decide = decide
+	r.eraser = eraser
 	err := r.run(ctx)
 	if err == nil && !r.DryRun && e.Embedded {
 		err = r.timed("rewrite_file", func() (string, error) { return "", e.RewriteFile(ctx) })
 	}
-	summary, err := r.summedUp(errors.Join(err, r.leftBehind))
-	return summary, r.changes, err
+	return r.summedUp(errors.Join(err, r.leftBehind))
 }
 
-// decideErasure settles whom the run erases, and how it must then run.
-func (r *runner) decideErasure(ctx context.Context, chosen mode) (mode, error) {
+// Lift is a full run that lets the later rows of some forgotten values count. The function returns their hashes. Without any, nothing is run.
+func Lift(ctx context.Context, e *engine.Engine, u *config.Unification, options Options, hashes func(context.Context, Site) ([]string, error)) (*Summary, error) {
+	options.publishAll()
+	r := newRunner(e, u, options)
+	r.lift = hashes
+	return r.summedUp(r.run(ctx))
+}
+
+func (r *runner) site() Site { return Site{r.engine, r.store.Schema, r.forgotten, r.sources.Tables} }
+
+func (r *runner) findLifted(ctx context.Context) (mode, error) {
+	return full("later rows of a forgotten value count again"), r.retry(ctx, plan.PrepareTask, func() (err error) {
+		r.revision.Lifted, err = r.lift(ctx, r.site())
+		return err
+	})
+}
+
+// findPeople settles whom the run erases, and how it must then run.
+func (r *runner) findPeople(ctx context.Context, chosen mode) (mode, error) {
 	if orphans := r.orphans(); len(orphans) > 0 {
 		r.warn("the config no longer makes these tables, so forgetting drops them: %s", strings.Join(orphans, ", "))
 	}
-	err := r.retry(ctx, plan.PrepareTask, func() (err error) {
-		r.erasure, err = r.decide(ctx, Site{r.store.Schema, r.forgotten, r.sources.Tables, r.Now.Unix()})
+	var people stage.People
+	search := r.eraser.Search()
+	w, err := r.startWalk(ctx, chosen, func(input planner.Input) (p *plan.Plan) {
+		p, people = planner.Search(input, search)
+		return p
+	})
+	if err != nil {
+		return mode{}, err
+	}
+	if err := w.finish(ctx); err != nil {
+		return mode{}, err
+	}
+	found := Found{Site: r.site(), Named: w.binder.Table(people.Named), Members: w.binder.Table(people.Members), Values: w.binder.Table(people.Values)}
+	if people.Pins != nil {
+		found.Pins = w.binder.Table(*people.Pins)
+	}
+	erasure := &forgotten.Erasure{
+		ID: search.ID.Name, Values: found.Values, OwnIDs: w.binder.Table(people.IDs), Salt: cmp.Or(r.forgotten.Salt, rand.Text()),
+		SpellsAnew: !r.previous.IsWhole() || !r.hasSameIDs(),
+	}
+	err = r.retry(ctx, plan.PrepareTask, func() (err error) {
+		erasure.Classes, err = r.eraser.Approve(ctx, found)
 		return err
 	})
+	r.revision.Erasure, chosen.isAlarming = erasure, false
 	if chosen.incremental && !r.engine.Embedded {
 		// A deleted row stays in its file until that is written anew.
 		chosen = full("every table is written anew, so that no file holds the people")
@@ -62,14 +123,11 @@ func (r *runner) decideErasure(ctx context.Context, chosen mode) (mode, error) {
 	return chosen, err
 }
 
-// checkForgotten refuses a run that could bring erased people back.
-func (r *runner) checkForgotten() error {
-	if r.previous.IsWhole() && r.forgotten.Entries < r.previous.Forgotten {
-		return fmt.Errorf("table %s must have %d rows, and has %d, so erased people could come back. Nothing was changed; restore the table. "+
-			"If the sources no longer hold those people, you may drop table %s instead",
-			layout.ForgottenTable, r.previous.Forgotten, r.forgotten.Entries, layout.StateTable)
+func (r *runner) announceErasure() error {
+	if r.eraser == nil {
+		return nil
 	}
-	return r.forgotten.Check(r.config)
+	return r.eraser.Announce(r.changes)
 }
 
 // noteErased keeps the answer to the question of which ids an erasure takes out or changes.

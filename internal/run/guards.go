@@ -50,6 +50,7 @@ func (w *walk) guard(ctx context.Context, task string, binder bind.Binder, quest
 	for _, f := range findings {
 		largest = max(largest, f.found)
 	}
+	hasTooManyValues := slices.ContainsFunc(findings, func(f finding) bool { return f.guard == plan.GroupValues && f.found > f.most })
 	r := w.reviewerOf(task, binder, question)
 	for _, f := range findings {
 		var message string
@@ -62,7 +63,7 @@ func (w *walk) guard(ctx context.Context, task string, binder bind.Binder, quest
 				f.subject, humanize.Comma(f.found), f.limit("--max-changed", w.MaxChanged), f.wayThrough("--max-changed", 100))
 		case f.guard == plan.ChangedIDs:
 			message, err = r.describeChanges(ctx, f)
-		case f.guard == plan.GroupValues || w.MaxGroupSize == 0:
+		case f.guard == plan.GroupValues || !hasTooManyValues:
 			message, err = r.describeGroups(ctx, f, largest)
 		}
 		if err != nil {
@@ -143,7 +144,7 @@ func (r reviewer) describeGroups(ctx context.Context, f finding, largest int64) 
 	if f.guard == plan.GroupContacts {
 		counted, followUp = "emails and phones", plan.MostContacts
 	}
-	if r.MaxGroupSize > 0 {
+	if f.most == int64(r.MaxGroupSize) {
 		limit = fmt.Sprint("--max-group-size ", r.MaxGroupSize)
 	}
 	groups, err := r.largestGroups(ctx, followUp)

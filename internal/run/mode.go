@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/forgotten"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/planner"
@@ -117,6 +118,8 @@ func (r *runner) reasonToRunInFull() string {
 		return "the config changed"
 	case never != "":
 		return never
+	case r.forgotten.Entries != r.previous.Forgotten || r.forgotten.Has(forgotten.OfFormat2):
+		return "the record of erased people has changed"
 	case baseline.Quality == state.Partial:
 		return "the last run skipped an id or the enrichments"
 	case baseline.Quality == state.AppendOnly && !r.AppendOnly:

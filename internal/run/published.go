@@ -22,7 +22,7 @@ func (r *runner) comparedOutputs(incremental bool) []string {
 		return names
 	}
 	for _, id := range r.config.IDs {
-		names = append(names, id.Output(config.Lookup))
+		names = append(names, id.Output(config.Lookup), id.Output(config.Changes))
 	}
 	for _, table := range r.config.Tables {
 		names = append(names, table.Enriched())

@@ -72,7 +72,7 @@ func (w *walk) recordState(ctx context.Context) ([]publish.Move, error) {
 		return nil, err
 	}
 	record.Moves, record.Backing, record.Kept, record.Run.Seconds = moves, w.backing, w.kept, seconds(time.Since(w.started))
-	if w.erasure != nil {
+	if w.revision.Erasure != nil {
 		record.Run.Mode = state.ForgetMode
 	}
 	var steps []dueStep

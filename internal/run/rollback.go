@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,47 +9,19 @@ import (
 	"slices"
 	"time"
 
+	"github.com/idunify/idunify/internal/bind"
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/planner"
 	"github.com/idunify/idunify/internal/publish"
+	"github.com/idunify/idunify/internal/stage"
 	"github.com/idunify/idunify/internal/state"
 	"github.com/idunify/idunify/internal/store"
 )
 
-const keepTask = "keep_previous"
-
 var errNoRun = errors.New("no run has been published in this schema, so there is nothing to roll back")
-
-// keepPrevious copies the state and the outputs that this run changes. It returns where each is kept, with "" for one that is new.
-func (w *walk) keepPrevious(ctx context.Context, moves []publish.Move) (map[string]string, error) {
-	if !w.KeepPrevious || !w.previous.IsWhole() {
-		return nil, nil
-	}
-	changed := map[string]plan.Output{layout.StateTable: {}}
-	for _, move := range moves {
-		changed[move.Name] = plan.Output{BucketColumn: move.BucketColumn}
-	}
-	for _, step := range w.duePatches() {
-		changed[step.Output.Name] = step.Output
-	}
-	binder, kept := w.binder, map[string]string{}
-	binder.Publishes = publish.View // for names that outlast the run
-	var copies []dueStep
-	for _, name := range slices.Sorted(maps.Keys(changed)) {
-		kept[name] = w.previous.Backing[name]
-		if !w.tables.Has(name) || w.tables.Has(kept[name]) {
-			continue
-		}
-		step := plan.Step{
-			Purpose: name + " as it is, for `rollback`.", SQL: plan.SQL(w.engine.SQL.Render("all", w.store.Schema.Table(name))),
-			Table: plan.Table{Label: "kept_" + name, Staged: true}, Output: changed[name],
-		}
-		kept[name], copies = binder.NameInSchema(step.Table), append(copies, dueStep{Step: step})
-	}
-	return kept, w.timed(keepTask, func() (string, error) { return "", w.runSteps(ctx, keepTask, binder, copies) })
-}
 
 // Rollback publishes the outputs and the state that the last run kept.
 func Rollback(ctx context.Context, e *engine.Engine, u *config.Unification, options Options) (*Summary, error) {
@@ -81,7 +54,7 @@ func (r *runner) rollBack(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return r.publishRollback(ctx, moves)
+		return r.undo(ctx, moves)
 	})
 }
 
@@ -105,8 +78,10 @@ func (r *runner) movesBack() ([]publish.Move, error) {
 		switch {
 		case move.Staged != "" && !r.tables.Has(move.Staged):
 			return nil, fmt.Errorf("%s was kept in table %s, which is gone. Nothing was changed", name, move.Staged)
-		case name == layout.StateTable:
+		case name == layout.StateTable, move.Staged != "" && r.tables.Has(name) && r.goesForward(name):
 			continue
+		case name == layout.ForgottenTable:
+			move.Kind = publish.Replace
 		case r.tables.Has(name) && !r.isOurs(name):
 			return nil, fmt.Errorf("table %s was not created by idunify. Nothing was changed; rename it", name)
 		case move.Staged == "":
@@ -122,12 +97,77 @@ func (r *runner) movesBack() ([]publish.Move, error) {
 	return moves, nil
 }
 
-func (r *runner) publishRollback(ctx context.Context, moves []publish.Move) error {
+// planUndo plans what the systems downstream need in order to follow some moves back.
+func (r *runner) planUndo(ctx context.Context, moves []publish.Move) (*plan.Plan, error) {
+	undo := planner.Undo{Target: r.engine.Target, Schema: r.store.Schema, Restored: stage.Restored{}}
+	for _, move := range moves {
+		if move.Kind != publish.Drop && r.tables.Has(move.Name) {
+			undo.Restored[move.Name] = move.Staged
+		}
+	}
+	for _, name := range r.previous.IDs {
+		if id := (config.ID{Name: name}); undo.Restored[id.Output(config.Lookup)] != "" {
+			undo.IDs = append(undo.IDs, name)
+		}
+	}
+	var masters, compared []string
+	for _, name := range slices.Sorted(maps.Keys(r.previous.Masters)) {
+		list := name + config.RemovedSuffix
+		if undo.Restored[name] != "" && (r.isOurs(list) && r.goesForward(list) || !r.tables.Has(list) && r.config.MasterOf(list) != nil) {
+			masters, compared = append(masters, name), append(compared, name, undo.Restored[name], list)
+		}
+	}
+	published, err := r.readPublished(ctx, compared)
+	if err != nil {
+		return nil, err
+	}
+	undo.Published, undo.Masters = published, slices.DeleteFunc(masters, func(name string) bool {
+		return !stage.HasChangedAt(published.Columns[name]) || !stage.HasChangedAt(published.Columns[undo.Restored[name]])
+	})
+	return undo.Plan(), nil
+}
+
+// undo publishes the moves back, less those of the outputs that it builds anew.
+func (r *runner) undo(ctx context.Context, moves []publish.Move) error {
 	undone, restored := r.previous.Runs[0], r.previous.Runs[1]
 	r.summary.Mode = state.RollbackMode
 	r.summary.Reason = fmt.Sprintf("run %s is undone, and the tables are those of run %s of %s", undone.RunID, restored.RunID, restored.Time.Format(time.RFC3339))
 	r.summary.Tables = restored.Tables
-	maps.Copy(r.summary.IDs, restored.IDs)
+	for name, result := range restored.IDs {
+		result.Changed = nil
+		r.summary.IDs[name] = result
+	}
+	p, err := r.planUndo(ctx, moves)
+	if err != nil {
+		return err
+	}
+	w := r.walkOf(p)
+	if err := w.finish(ctx); err != nil {
+		return err
+	}
+	if err := w.readyHistories(ctx); err != nil {
+		return err
+	}
+	for _, table := range w.staged {
+		table.move.Present = r.tables.FormOf(table.move.Name)
+		moves = append(slices.DeleteFunc(moves, func(move publish.Move) bool { return move.Name == table.move.Name }), table.move)
+	}
+	slices.SortFunc(moves, func(a, b publish.Move) int { return cmp.Compare(a.Name, b.Name) })
+	return r.publishRollback(ctx, moves)
+}
+
+// noteUndone takes the answer to the question of how many ids a rollback changes.
+func (w *walk) noteUndone(ctx context.Context, task string, binder bind.Binder, question plan.Step) error {
+	found, err := reviewer{walk: w, task: task, binder: binder}.ask(ctx, question)
+	w.updateSummary(func(s *Summary) {
+		result := s.IDs[question.Asks.ID]
+		result.Changed = found.changed
+		s.IDs[question.Asks.ID] = result
+	})
+	return err
+}
+
+func (r *runner) publishRollback(ctx context.Context, moves []publish.Move) error {
 	r.backing = state.BackingAfter(r.previous.Backing, moves)
 	publisher, staged := r.store.Publisher(), layout.StagedState(r.id)
 	record := state.Rollback{RunID: r.id, Run: r.summary.Run, Clock: r.Now.Unix(), Undone: r.previous, Moves: moves, Backing: r.backing}

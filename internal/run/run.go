@@ -44,11 +44,13 @@ type runner struct {
 	// kept holds the table in which this run keeps each output for a rollback.
 	kept map[string]string
 
-	// forgotten is the record of erased people before this run. Only Forget sets the fields after it.
+	// forgotten is the record of erased people before this run, and revision how the run changes it.
 	forgotten forgotten.Record
-	decide    func(context.Context, Site) (*forgotten.Erasure, error)
-	erasure   *forgotten.Erasure
-	changes   []Change
+	revision  forgotten.Revision
+	// These are set by Forget, and lift by Lift.
+	eraser  Eraser
+	changes []Change
+	lift    func(context.Context, Site) ([]string, error)
 	// leftBehind says why old tables could not be dropped.
 	leftBehind error
 
@@ -93,7 +95,10 @@ func (r *runner) run(ctx context.Context) error {
 	if err := r.lookBeforeWriting(ctx); err != nil {
 		return err
 	}
-	if r.decide != nil {
+	if r.eraser != nil || r.lift != nil {
+		if r.previous == nil && !slices.ContainsFunc(r.config.Outputs(), r.tables.Has) {
+			return ErrNothingPublished
+		}
 		r.keepForm()
 	}
 	return r.underLock(ctx, func(ctx context.Context) error { return r.blameChangedFile(ctx, r.runUnderLock(ctx)) })
@@ -131,7 +136,10 @@ func (r *runner) lookBeforeWriting(ctx context.Context) error {
 		if err := r.readSchema(ctx); err != nil {
 			return err
 		}
-		if err := r.refuseStrangers(); err != nil || !r.hasExpectations() {
+		if err := r.refuseStrangers(); err != nil || r.eraser != nil || r.lift != nil {
+			return err
+		}
+		if err := r.checkOtherRecords(ctx); err != nil || !r.hasExpectations() {
 			return err
 		}
 		next, err := r.foresee(ctx)
@@ -175,26 +183,33 @@ func (r *runner) runUnderLock(ctx context.Context) error {
 		return asTaskError(plan.PrepareTask, err)
 	}
 	mode, err := r.prepare(ctx)
-	if err == nil && r.decide != nil {
-		mode, err = r.decideErasure(ctx, mode)
+	switch {
+	case err != nil:
+	case r.eraser != nil:
+		mode, err = r.findPeople(ctx, mode)
+	case r.lift != nil:
+		mode, err = r.findLifted(ctx)
 	}
-	if err != nil {
+	if err != nil || r.lift != nil && (r.DryRun || r.revision.Lifted == nil) {
 		return err
 	}
-	w, err := r.startWalk(ctx, mode)
+	w, err := r.startWalk(ctx, mode, planner.New)
 	if err != nil {
 		return err
 	}
 	if err := w.finish(ctx); err != nil {
 		return err
 	}
-	if err := w.compareRows(ctx); err != nil || r.DryRun {
+	if err := w.compareRows(ctx); err != nil {
+		return err
+	}
+	if err := r.announceErasure(); err != nil || r.DryRun {
 		return err
 	}
 	if err := w.publish(ctx); err != nil {
 		return err
 	}
-	if r.erasure != nil {
+	if r.revision.Erasure != nil {
 		return r.expireAllSnapshots(ctx)
 	}
 	w.compact(ctx)
@@ -209,6 +224,6 @@ func (r *runner) warnOfHeartbeat(failure error) {
 func (r *runner) plannerInput(incremental bool) planner.Input {
 	return planner.Input{
 		Config: r.config, Target: r.engine.Target, Schema: r.store.Schema, Sources: r.sources.Tables, Incremental: incremental, Options: r.Options.Options,
-		Forgotten: r.forgotten, Erasure: r.erasure,
+		Forgotten: r.forgotten,
 	}
 }

@@ -39,8 +39,7 @@ func (r *runner) readState(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	r.forgotten, err = r.store.ReadForgotten(ctx, r.tables)
-	return err
+	return r.readForgotten(ctx)
 }
 
 // noteTables takes a later listing, and keeps the comments that were read before.
@@ -94,7 +93,7 @@ func (r *runner) orphans() []string {
 
 func (r *runner) warnOfOrphans() {
 	orphans := r.orphans()
-	if len(orphans) > 0 && r.decide == nil && (!r.Prune || r.DryRun) {
+	if len(orphans) > 0 && r.eraser == nil && (!r.Prune || r.DryRun) {
 		r.warn("the config no longer makes these tables, which keep their old rows until `run --prune` drops them: %s",
 			diag.Printable(strings.Join(orphans, ", ")))
 	}

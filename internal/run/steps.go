@@ -80,26 +80,37 @@ func (w *walk) runSteps(ctx context.Context, task string, binder bind.Binder, st
 			err = w.build(ctx, task, binder, step, progress)
 		case step.Kind == plan.Assertion:
 			err = w.assert(ctx, task, binder, step.Step)
-		case step.Asks.Topic == plan.Marks:
-			err = w.readMarks(ctx, task, binder, step.Step)
-		case step.Asks.Topic == plan.Counts:
-			err = w.noteCounts(ctx, task, binder, step.Step)
-		case step.Asks.Topic == plan.Erased:
-			err = w.noteErased(ctx, task, binder, step.Step)
-		case step.Asks.Topic == plan.YesOrNo:
-			err = w.askYesOrNo(ctx, task, binder, step.Step)
-		case step.Asks.Topic == plan.GroupSizes, step.Asks.Topic == plan.Losses:
-			err = w.guard(ctx, task, binder, step.Step)
-		case step.Asks.Topic == plan.Survey:
-			err = w.survey(ctx, task, binder, step.Step)
 		default:
-			err = w.review(ctx, task, binder, step.Step)
+			err = w.asker(step.Asks.Topic)(ctx, task, binder, step.Step)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// asker returns what asks a question on some topic, and takes its answer.
+func (w *walk) asker(topic plan.Topic) func(ctx context.Context, task string, binder bind.Binder, question plan.Step) error {
+	switch topic {
+	case plan.Marks:
+		return w.readMarks
+	case plan.Counts:
+		return w.noteCounts
+	case plan.Erased:
+		return w.noteErased
+	case plan.LaterRows:
+		return w.noteLaterRows
+	case plan.Undone:
+		return w.noteUndone
+	case plan.YesOrNo:
+		return w.askYesOrNo
+	case plan.GroupSizes, plan.Losses:
+		return w.guard
+	case plan.Survey:
+		return w.survey
+	}
+	return w.review
 }
 
 // build makes a step's table. A try whose reply was lost may have made it already, so each further try drops it first.
@@ -188,7 +199,7 @@ func (w *walk) loop(ctx context.Context, name string, loop plan.Step) error {
 	}
 	passes := len(unsettled)
 	if passes > repeats.Planned {
-		w.warn("%s took %d loops, and its %s is %d; a compiled script needs at least as many", repeats.Subject(), passes, repeats.Setting, repeats.Planned)
+		w.warn("%s took %d loops, and its %s is %d; a compiled script needs at least as many", repeats.Subject, passes, repeats.Setting, repeats.Planned)
 	}
 	if repeats.FindsGroups() {
 		w.updateSummary(func(s *Summary) { s.IDs[repeats.ID] = state.IDResult{Loops: passes, Unsettled: unsettled} })
@@ -210,7 +221,7 @@ func (w *walk) pass(ctx context.Context, task string, binder bind.Binder, body [
 	}
 	if unsettled > 0 && number >= w.MaxLoops {
 		return 0, because(ErrNotConverged, "%s did not converge in %d loops: %d key values are unsettled. "+
-			"Nothing was published; raise --max-loops", loop.Repeats.Subject(), number, unsettled)
+			"Nothing was published; raise --max-loops", loop.Repeats.Subject, number, unsettled)
 	}
 	if number > 1 {
 		w.drop(ctx, []string{binder.DropTable(loop.Table.At(plan.PreviousPass))})

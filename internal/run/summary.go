@@ -3,6 +3,7 @@ package run
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/idunify/idunify/internal/state"
@@ -65,10 +66,19 @@ type TaskTime struct {
 
 func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
 
+// warn gives each warning once, though `forget` builds the groups twice.
 func (r *runner) warn(format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
-	r.updateSummary(func(s *Summary) { s.Warnings = append(s.Warnings, text) })
-	r.Observe(Event{Kind: Warned, Text: text})
+	isNew := false
+	r.updateSummary(func(s *Summary) {
+		isNew = !slices.Contains(s.Warnings, text)
+		if isNew {
+			s.Warnings = append(s.Warnings, text)
+		}
+	})
+	if isNew {
+		r.Observe(Event{Kind: Warned, Text: text})
+	}
 }
 
 func (r *runner) updateSummary(change func(*Summary)) {

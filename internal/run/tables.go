@@ -70,7 +70,7 @@ func (w *walk) compareRows(ctx context.Context) error {
 // carryCounts gives a night without changes the last run's counts. If that was a script's, they are counted.
 func (w *walk) carryCounts(ctx context.Context) error {
 	for alias, result := range w.previous.Runs[0].Tables {
-		result.NewRows = 0
+		result.NewRows, result.LaterRowsLeftOut = 0, 0
 		w.summary.Tables[alias] = result
 	}
 	for _, table := range w.config.Tables {

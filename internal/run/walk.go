@@ -55,9 +55,9 @@ func (r *runner) walkOf(p *plan.Plan) *walk {
 	return w
 }
 
-// newWalk plans a run, and settles the facts that are known before it starts.
-func (r *runner) newWalk(input planner.Input) *walk {
-	w, incremental := r.walkOf(planner.New(input)), input.Incremental
+// newWalk settles the facts of a run's plan that are known before it starts.
+func (r *runner) newWalk(p *plan.Plan) *walk {
+	w, incremental := r.walkOf(p), p.Incremental
 	known := plan.Facts{}
 	for _, id := range r.config.IDs {
 		tables := []string{id.Output(config.Graph), id.Output(config.Lookup), id.Output(config.KeyList)}
@@ -77,7 +77,7 @@ func (r *runner) newWalk(input planner.Input) *walk {
 }
 
 // startWalk runs the tasks that all others wait for.
-func (r *runner) startWalk(ctx context.Context, m mode) (*walk, error) {
+func (r *runner) startWalk(ctx context.Context, m mode, planOf func(planner.Input) *plan.Plan) (*walk, error) {
 	r.summary.Mode, r.summary.Reason = plan.ModeName(m.incremental), m.reason
 	if m.isAlarming {
 		r.warn("%s, so this run is full", m.reason)
@@ -90,11 +90,11 @@ func (r *runner) startWalk(ctx context.Context, m mode) (*walk, error) {
 	if err != nil {
 		return nil, err
 	}
-	input.Published = published
+	input.Published, input.Revision = published, r.revision
 	if err := r.tuneEmbedded(ctx, m.incremental); err != nil {
 		return nil, asTaskError(plan.PrepareTask, err)
 	}
-	w := r.newWalk(input)
+	w := r.newWalk(planOf(input))
 	for len(w.tasks) > 0 && (w.tasks[0].Name == plan.PrepareTask || w.tasks[0].Name == plan.MarksTask) {
 		if err := w.runTask(ctx, w.tasks[0]); err != nil {
 			return nil, err

@@ -3,6 +3,7 @@ package script
 import (
 	"slices"
 
+	"github.com/idunify/idunify/internal/forgotten"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/publish"
@@ -31,8 +32,15 @@ type schemaCheck struct {
 func (w *writer) schemaCheck() schemaCheck {
 	var classes []string
 	for _, class := range w.Forgotten.Classes {
-		classes = append(classes, class.Key+" "+string(class.Kind)+" "+class.Steps)
+		kinds := []forgotten.Kind{class.Kind}
+		if slices.Contains([]forgotten.Kind{forgotten.Forgotten, forgotten.Lifted, forgotten.OfFormat2}, class.Kind) {
+			kinds = []forgotten.Kind{forgotten.Forgotten, forgotten.Lifted} // a run may turn one into the other, and the SQL stays the same
+		}
+		for _, kind := range kinds {
+			classes = append(classes, class.Key+" "+string(kind)+" "+class.Steps)
+		}
 	}
+	classes = slices.Compact(slices.Sorted(slices.Values(classes)))
 	return schemaCheck{
 		Forgotten: w.Schema.Table(layout.ForgottenTable), ForgottenName: layout.ForgottenTable, Classes: classes,
 		Schema: w.Schema, Tables: w.sql.Define("existing", "", w.sql.Render("tables of schema", w.Schema)),
@@ -122,5 +130,5 @@ func (w *writer) assertConverged(loop plan.Step) {
 		Subject string
 		Passes  int
 		Count   query.Relation
-	}{loop.Repeats.Subject(), loop.Repeats.Planned, w.sql.Define("counted", "", string(loop.SQL))}))
+	}{loop.Repeats.Subject, loop.Repeats.Planned, w.sql.Define("counted", "", string(loop.SQL))}))
 }

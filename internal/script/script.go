@@ -99,6 +99,9 @@ func check(input Input) error {
 	if !slices.Contains([]publish.Form{publish.Auto, publish.Tables, publish.Views}, input.Publish) {
 		return diag.Errorf("outputs are published as tables or as views, not as %q", input.Publish)
 	}
+	if input.ForgottenFrom != "" && input.ForgottenFrom != planner.NoRecord {
+		return diag.Errorf("a script can't take over a record of erased people; use `idunify run --forgotten-from` once, and then compile with --engine")
+	}
 	if reason := planner.NeverIncremental(input.Config, input.Sources); reason != "" && input.Incremental {
 		return diag.Errorf("this config has no incremental script: %s", reason)
 	}

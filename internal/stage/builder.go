@@ -36,9 +36,11 @@ type Settings struct {
 	Guards          Guards
 	// Published is what a run has seen of the output schema. It is nil for a script, which can't look.
 	Published *Published
-	// Forgotten is the record of erased people, with those that Erasure adds. Erasure is nil in an ordinary run.
+	// Forgotten is the record of erased people once the Revision is made.
 	Forgotten forgotten.Record
-	Erasure   *forgotten.Erasure
+	forgotten.Revision
+	// IsSearch plans a run that is never published, so that `forget` can find people as they are now.
+	IsSearch bool
 }
 
 // Published is an output schema before the run.
@@ -67,6 +69,8 @@ type Builder struct {
 	readings map[*config.Table]*reading
 	// hashes and salt are subqueries on the record of erased people.
 	hashes, salt query.Relation
+	// laterRows holds a SELECT for each table that may have later rows of forgotten people.
+	laterRows []string
 }
 
 // NewBuilder starts an empty plan.
@@ -100,7 +104,7 @@ func (b *Builder) complete(body string) plan.SQL { return plan.SQL(b.sql.Complet
 
 // ifSourcesChanged is the condition of the steps that a night without new rows can do without.
 func (b *Builder) ifSourcesChanged() plan.Condition {
-	if !b.Incremental || b.KeepDebugTables || b.Erasure != nil || slices.ContainsFunc(b.Config.IDs, changesWithoutRows) || b.Config.ListsRemovedIDs() {
+	if !b.Incremental || b.KeepDebugTables || b.Erasure != nil || b.IsSearch || slices.ContainsFunc(b.Config.IDs, changesWithoutRows) || b.Config.ListsRemovedIDs() {
 		return plan.Condition{}
 	}
 	return plan.If(plan.Fact{Kind: plan.SourcesChanged})
@@ -114,6 +118,9 @@ var passLabel = regexp.MustCompile(`_loop_\d+$`)
 
 // label makes a table's label unique: a user's name may spell one of ours.
 func (b *Builder) label(wanted string) string {
+	if b.IsSearch {
+		wanted = "1st_" + wanted // the run that follows has tables of its own, and no name of a config starts with a digit
+	}
 	if passLabel.MatchString(wanted) {
 		wanted += "_"
 	}
@@ -153,6 +160,9 @@ func (t task) assert(purpose, body string) {
 
 // output builds the rows that replace an output, or are appended to it.
 func (t task) output(kind plan.Kind, output plan.Output, purpose, body string) query.Relation {
+	if t.IsSearch {
+		return t.under(onDemand).scratch("new_"+output.Name, purpose, body)
+	}
 	table := plan.Table{Label: t.label("new_" + output.Name), Staged: true}
 	return t.add(plan.Step{Kind: kind, Purpose: purpose, SQL: t.complete(body), Table: table, Output: output})
 }
@@ -160,10 +170,18 @@ func (t task) output(kind plan.Kind, output plan.Output, purpose, body string) q
 // rebuild replaces an output. When an incremental run skips that, later steps get a copy of the published table.
 func (t task) rebuild(output plan.Output, purpose, body string) query.Relation {
 	table := t.output(plan.Replace, output, purpose, body)
-	if t.Incremental {
+	if t.Incremental && !t.IsSearch {
 		t.lastStep().StandIn = plan.SQL(t.sql.Render("all", t.published(output.Name)))
 	}
 	return table
+}
+
+// askOfEach asks some aggregating SELECTs of one shape, in as few questions as they fit.
+func (t task) askOfEach(topic plan.Topic, purpose string, selects []string) {
+	withAggregation := func(one string) query.Size { return t.sql.Size(one).Plus(query.Size{Stages: 1}) }
+	for _, batch := range query.Batches(selects, t.Target.Can.Stages, withAggregation) {
+		t.add(plan.Step{Kind: plan.Question, Purpose: purpose, SQL: t.complete(t.sql.Render("union", batch)), Asks: &plan.Asks{Topic: topic}})
+	}
 }
 
 // union joins any number of SELECTs. Those that don't fit one statement go through tables of their own.

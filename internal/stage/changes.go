@@ -40,10 +40,12 @@ func Changes(b *Builder, ids IDs) query.Relation {
 	}
 	const purpose = "How the last run's ids relate to this run's."
 	body := b.sql.Render("ids/changes", comparedIDs{earlier, owners(b, ids, ids.Found, nil), ids.FoundIssued, clock})
-	if b.Erasure != nil { // Scrub replaces the table
-		return t.scratch(id.Name+"_changes", purpose, body)
+	var changes query.Relation
+	if b.Erasure != nil || b.IsSearch { // Scrub replaces the table
+		changes = t.scratch(id.Name+"_changes", purpose, body)
+	} else {
+		changes = t.output(plan.Append, plan.Output{Name: id.Output(config.Changes), Columns: changesColumns}, purpose, body)
 	}
-	changes := t.output(plan.Append, plan.Output{Name: id.Output(config.Changes), Columns: changesColumns}, purpose, body)
 	t.lastStep().StandIn = plan.SQL(b.sql.Render("no changes", nil))
 	return changes
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/plan"
-	"github.com/idunify/idunify/internal/query"
 )
 
 // CountRows asks how many rows each table has, and how many of them have no id. Without enriched tables it counts the sources.
@@ -36,10 +35,5 @@ func CountRows(b *Builder, enriched map[*config.Table]Enriched) {
 			count(Rows{Table: table, From: rows, Conditions: []string{without}}, id.Name)
 		}
 	}
-	withAggregation := func(one string) query.Size { return b.sql.Size(one).Plus(query.Size{Stages: 1}) }
-	for _, batch := range query.Batches(selects, b.Target.Can.Stages, withAggregation) {
-		b.task("count_rows", b.ifSourcesChanged()).add(plan.Step{
-			Kind: plan.Question, Purpose: "Each table's rows, and those without an id.", SQL: b.complete(b.sql.Render("union", batch)), Asks: &plan.Asks{Topic: plan.Counts},
-		})
-	}
+	b.task("count_rows", b.ifSourcesChanged()).askOfEach(plan.Counts, "Each table's rows, and those without an id.", selects)
 }

@@ -23,7 +23,7 @@ type Delta struct {
 func deltaWithMark(t task, fresh Rows) Delta {
 	table := fresh.Table
 	d := Delta{
-		Fresh: withoutForgotten(t, table.Alias+"_fresh_forgotten", fresh), Earlier: t.published(table.Enriched()), Named: namedColumns(t.Builder, table, fresh.Columns),
+		Fresh: takeWithoutForgotten(t, table.Alias+"_fresh_forgotten", fresh), Earlier: t.published(table.Enriched()), Named: namedColumns(t.Builder, table, fresh.Columns),
 	}
 	if t.Erasure != nil {
 		d.findErased(t)

@@ -1,79 +1,122 @@
 package stage
 
 import (
+	"math"
 	"slices"
 
 	"github.com/idunify/idunify/internal/config"
-	"github.com/idunify/idunify/internal/forgotten"
-	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
+	"github.com/idunify/idunify/internal/sqltype"
 )
 
-// RecordOfForgotten lets the later stages read who is forgotten. A run that erases people adds them to the record first.
-func RecordOfForgotten(b *Builder) {
-	record := query.Relation(b.Schema.Table(layout.ForgottenTable))
-	if b.Erasure != nil {
-		t := b.task(plan.PrepareTask, plan.Condition{})
-		selects := inLists(t, "new_entries", "Entries for the record of erased people.", b.Erasure.Entries, func(entries []forgotten.Entry) string {
-			return b.sql.Render("new entries", forgotten.Erasure{Salt: b.Erasure.Salt, Entries: entries})
-		})
-		if b.Forgotten.Entries > int64(len(b.Erasure.Entries)) {
-			selects = append(selects, b.sql.Render("all", record))
-		}
-		if selects != nil {
-			record = t.output(plan.Replace, plan.Output{Name: layout.ForgottenTable, StaysTable: true}, "Everyone who is forgotten.", t.union("forgotten", selects))
-		}
-	}
-	if b.Forgotten.Exists() {
-		b.Plan.Measures.Forgotten = plan.SQL(b.sql.Render("count", record))
-		b.hashes, b.salt = b.define("forgotten_hashes", "", "hashes of record", record), b.define("salted", "", "salt of record", record)
-	}
+// An id is erased if it was the people's and now leads to nobody. It was theirs if the search gave it to them, if a forgotten value
+// was in its group, made it or keeps it, or if all that it later became was theirs. An id that a group has, or that stands for one, is
+// never erased, whatever its past. Nor is one that went into a group which was split afterwards, since it may have been the other half's.
+
+// scrubbed is the data of the templates in forgotten/ids.
+type scrubbed struct {
+	// Values has the key_name and key_text of each forgotten value, and KeyValues those of the id's keys as key_value.
+	Values, KeyValues query.Relation
+	// Lookup, Changes and Issued are this run's. History is the published changes with this run's.
+	Lookup, Changes, Issued, History query.Relation
+	Earlier, IssuedBefore            query.Relation
+	// Seeds are SELECTs of the ids that were certainly theirs.
+	Seeds                  []string
+	Leading, Leads, Erased query.Relation
+
+	IDColumn, Salt string
+	Keys           []numberedKey
 }
 
-// inLists writes literal rows into as many tables as they need, and returns a SELECT of each.
-func inLists[T any](t task, label, purpose string, rows []T, render func([]T) string) []string {
-	const rowsInStatement = 1000
-	var selects []string
-	for chunk := range slices.Chunk(rows, rowsInStatement) {
-		selects = append(selects, t.sql.Render("all", t.scratch(label, purpose, render(chunk))))
+// ownIDs has the group_id of each id that the search gave to the erased people. It is "" unless they were found in this id.
+func ownIDs(b *Builder, id *config.ID) query.Relation {
+	if b.Erasure == nil || b.Erasure.ID != id.Name {
+		return ""
 	}
-	return selects
-}
-
-// formerIDs is a relation of former_id and goes_with: the values of an id that an erasure may take out.
-func formerIDs(t task, id *config.ID) query.Relation {
-	selects := inLists(t, id.Name+"_former_ids", "Ids of the people who are erased.", t.Erasure.IDs[id.Name], func(ids []forgotten.FormerID) string {
-		return t.sql.Render("former ids", ids)
-	})
-	if selects == nil {
-		return t.define("former_ids", "", "former ids", nil)
-	}
-	return t.sql.Define("former_ids", "", t.union(id.Name+"_former_ids", selects))
-}
-
-// withoutFormerIDs keeps a stable id of an erased person from passing to anyone else.
-func withoutFormerIDs(b *Builder, name string, rows query.Relation, column string, former query.Relation) query.Relation {
-	return b.define(name, "", "without former ids", struct {
-		From, Former query.Relation
-		Column       string
-	}{rows, former, column})
+	return query.Relation(b.Erasure.OwnIDs)
 }
 
 // Scrub takes the ids of erased people out of the tables that remember earlier ids.
 func Scrub(b *Builder, ids IDs) {
 	id, t := ids.ID, b.idTask(ids.ID, "scrub")
-	data := struct {
-		Former, Lookup, Changes, Published, Issued, Erased query.Relation
-		IDColumn                                           string
-	}{Former: ids.Former, Lookup: ids.Whole.Lookup, Changes: ids.Changes, Published: b.published(id.Output(config.Changes)), Issued: ids.Issued, IDColumn: id.Kind()}
-	data.Erased = t.scratch(id.Name+"_erased_ids", "The ids that go with the people.", b.sql.Render("erased ids", data))
+	data := scrubbed{
+		Lookup: ids.Whole.Lookup, Changes: ids.Changes, Issued: ids.Issued, IssuedBefore: ids.IssuedBefore, IDColumn: id.Kind(), Salt: id.Salt, Keys: numberedKeys(id),
+		Values: b.define("forgotten_values", "", "forgotten values", b.Erasure.Values),
+	}
+	data.KeyValues = b.define("forgotten_key_values", "", "forgotten key values", data)
+	history := []query.Relation{ids.Changes}
+	if changes := id.Output(config.Changes); b.mayBePublished(changes) {
+		history = append(history, b.published(changes))
+	}
+	data.History = b.define("history", "", "union", each(history, func(changes query.Relation) string { return b.sql.Render("columns of changes", changes) }))
+	data.Leading = b.define("leading", "The ids that lead to somebody.", "leading ids", data)
+	data.Seeds = seedsOfErasure(t, ids, data)
+
+	loop := id.Name + " erased ids"
+	first := plan.Table{Label: b.label(id.Name + "_erased_loop"), Loop: loop}
+	t.add(plan.Step{Kind: plan.Scratch, Purpose: "The ids that were certainly the people's, and now lead to nobody.", SQL: b.complete(b.sql.Render("first erased ids", data)), Table: first})
+	data.Leads = t.scratch(id.Name+"_leads", "What each id that leads to nobody last became.", b.sql.Render("last changes", data))
+	data.Erased = query.Of(first.At(plan.PreviousPass))
+	latest := first.At(plan.LatestPass)
+	b.idTask(id, "earlier_ids").add(plan.Step{
+		Kind: plan.Loop, Table: latest, SQL: plan.SQL(b.sql.Render("count new erased ids", latest)),
+		Repeats: &plan.Repeats{ID: id.Name, Loop: loop, Subject: "the earlier values of " + id.Name, Planned: math.MaxInt, Body: []plan.Step{{
+			Kind: plan.Scratch, Purpose: "An id that became theirs alone is theirs too.", Table: latest, SQL: b.complete(b.sql.Render("earlier erased ids", data)),
+		}}},
+	})
+
+	t, data.Erased = b.idTask(id, "without_erased_ids"), query.Of(latest)
 	t.output(plan.Replace, plan.Output{Name: id.Output(config.Changes)}, "All changes but those of erased ids.", b.sql.Render("changes without erased ids", data))
 	if id.Stable {
-		t.output(plan.Replace, plan.Output{Name: id.Output(config.IssuedIDs)}, "All ids but the erased.", b.sql.Render("issued without erased ids", data))
+		t.output(plan.Replace, plan.Output{Name: id.Output(config.IssuedIDs)}, "All ids but the erased, and no forgotten keeper.", b.sql.Render("issued without erased ids", data))
 	}
 	t.add(plan.Step{
 		Kind: plan.Question, Purpose: "Which ids are erased, and which others change.", SQL: b.complete(b.sql.Render("outcome of erasure", data)),
 		Asks: &plan.Asks{Topic: plan.Erased, ID: id.Name},
 	})
+}
+
+func seedsOfErasure(t task, ids IDs, data scrubbed) []string {
+	id := ids.ID
+	seeds := []string{t.sql.Render("ids made from forgotten values", data)}
+	if own := ownIDs(t.Builder, id); own != "" {
+		seeds = append(seeds, t.sql.Render("all", own))
+	}
+	if id.Stable {
+		seeds = append(seeds, t.sql.Render("ids kept by forgotten values", data))
+	}
+	if !t.mayBePublished(id.Output(config.Lookup)) {
+		return seeds
+	}
+	data.Earlier = publishedOwners(t.Builder, id, "earlier")
+	held := []string{t.sql.Render("ids that held forgotten values", data)}
+	for _, table := range id.Tables {
+		if rows, canBeRead := publishedRows(t.Builder, table, id); canBeRead && t.Erasure.SpellsAnew {
+			held = append(held, idsOfForgottenRows(t, id, rows)...)
+		}
+	}
+	data.Earlier = t.sql.Define("held", "", t.union(id.Name+"_held", held))
+	return append(seeds, t.sql.Render("ids without successor", data))
+}
+
+// publishedRows is a table's published enriched rows. It reports false if they lack the id, or a column that the config's keys and time need.
+func publishedRows(b *Builder, table *config.Table, id *config.ID) (Rows, bool) {
+	found := b.Sources.Of(table)
+	rows := Rows{Table: table, From: b.published(table.Enriched()), Columns: asStored(b, found)}
+	lacks := func(name string) bool {
+		now, _ := rows.Columns.Column(name)
+		then, exists := sqltype.Find(b.Published.Columns[table.Enriched()], name)
+		return !exists || name != id.Name && then.Type.Kind() != now.Type.Kind()
+	}
+	return rows, !slices.ContainsFunc(append(namedColumns(b, table, found), id.Name), lacks)
+}
+
+func idsOfForgottenRows(t task, id *config.ID, rows Rows) []string {
+	alias := rows.Table.Alias
+	cells, mayHold := findForgotten(t, alias+"_published_forgotten", rows)
+	if !mayHold {
+		return nil
+	}
+	return []string{idsOfRows(t.Builder, id, t.define(alias+"_erased", "", "forgotten rows", cells))}
 }

@@ -8,12 +8,13 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/forgotten"
 	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 )
 
 // forgottenCells is the data of the templates that tell forgotten rows from the others.
 type forgottenCells struct {
-	// Cells has the Combination of key cells of each forgotten row, and until when it is absent.
+	// Cells has the Combination of key cells of each forgotten row, until when it is absent, and whether it is barred after that too.
 	From, Cells query.Relation
 	Combination []keyexpr.Aliased
 	Time        keyexpr.Cell
@@ -25,6 +26,41 @@ func withoutForgotten(t task, label string, rows Rows) Rows {
 		rows.From = t.define(rows.Table.Alias+"_remembered", "", "remembered rows", cells)
 	}
 	return rows
+}
+
+// takeWithoutForgotten is like withoutForgotten for the rows that a run takes from a source, and has the later ones counted.
+func takeWithoutForgotten(t task, label string, rows Rows) Rows {
+	cells, mayHold := findForgotten(t, label, rows)
+	if !mayHold {
+		return rows
+	}
+	if cells.Time.Exists() {
+		t.laterRows = append(t.laterRows, t.sql.Render("count later rows", struct {
+			forgottenCells
+			Number int
+		}{cells, rows.Table.Number}))
+	}
+	rows.From = t.define(rows.Table.Alias+"_remembered", "", "remembered rows", cells)
+	return rows
+}
+
+// CountLaterRows asks how many rows were left out though they are later than their person's erasure.
+func CountLaterRows(b *Builder) {
+	b.task("count_later_rows", b.ifSourcesChanged()).askOfEach(plan.LaterRows, "The later rows of forgotten people, which are left out.", b.laterRows)
+}
+
+// lookedUpColumn is a key column whose cells are looked up in the record.
+type lookedUpColumn struct {
+	Name, KeyValue string
+	// Entries are the aliases of its joins to the record.
+	Entries       []string
+	OutranksLoans bool
+}
+
+// rankedColumn is a key column with its key's number in one id.
+type rankedColumn struct {
+	Name      string
+	KeyNumber int
 }
 
 // findForgotten hashes each distinct combination of key cells once. It reports false if the table has no key of which a value is forgotten.
@@ -39,30 +75,48 @@ func findForgotten(t task, label string, rows Rows) (forgottenCells, bool) {
 	found.Combination = combination
 
 	data := struct {
-		Cells, Salt                                               query.Relation
-		Combination, Joins, AbsentUntil, LentUntil, HasOtherValue []string
-	}{Cells: cells, Salt: t.salt, Combination: each(combination, func(cell keyexpr.Aliased) string { return cell.Name })}
+		Cells, Salt                                query.Relation
+		Combination, Joins, AbsentUntil, LentUntil []string
+		Columns                                    []lookedUpColumn
+		Rankings                                   [][]rankedColumn
+		HasArrays                                  bool
+	}{
+		Cells: cells, Salt: t.salt, Combination: each(combination, func(cell keyexpr.Aliased) string { return cell.Name }),
+		Rankings: rankings(table, columns), HasArrays: slices.ContainsFunc(columns, isArray),
+	}
+	hasLoans := t.Forgotten.Has(forgotten.Lent)
 	for _, column := range columns {
-		var aliases []string
+		value := t.reader.KeyValue(column, t.reader.Text(column.Renamed()), keyexpr.Blocked{})
+		own := lookedUpColumn{Name: column.Name, KeyValue: value.SQL, OutranksLoans: hasLoans && outranksLoans(table, column.Key)}
 		for i, steps := range t.Forgotten.Readings(column.Declared) {
 			alias := fmt.Sprint(column.Name, "_entry_", i+1)
-			aliases = append(aliases, alias)
-			data.Joins = append(data.Joins, joinHashes(t.Builder, alias, column, steps))
+			own.Entries, data.Joins = append(own.Entries, alias), append(data.Joins, joinHashes(t.Builder, alias, column, steps))
 			data.AbsentUntil = append(data.AbsentUntil, dialect.Identifier(alias, "absent_until"))
+			if hasLoans {
+				data.LentUntil = append(data.LentUntil, dialect.Identifier(alias, "lent_until"))
+			}
 		}
-		if !t.Forgotten.HasLoans() || !outranksLoans(table, column.Key) && aliases == nil {
-			continue
-		}
-		value := t.reader.KeyValue(column, t.reader.Text(column.Renamed()), keyexpr.Blocked{})
-		data.Joins = append(data.Joins, value.Joins...)
-		data.LentUntil = append(data.LentUntil, each(aliases, func(alias string) string { return dialect.Identifier(alias, "lent_until") })...)
-		data.HasOtherValue = append(data.HasOtherValue, t.sql.Render("is other value", struct {
-			KeyValue string
-			Aliases  []string
-		}{value.SQL, aliases}))
+		data.Columns, data.Joins = append(data.Columns, own), append(data.Joins, value.Joins...)
 	}
 	found.Cells = t.scratch(label, table.Alias+": the combinations of key cells that hold a forgotten value.", t.sql.Render("forgotten/cells", data))
 	return found, true
+}
+
+// rankings are the distinct ways in which a table's ids rank its key columns.
+func rankings(table *config.Table, columns []keyexpr.Column) [][]rankedColumn {
+	var all [][]rankedColumn
+	for _, id := range table.IDs {
+		var ranking []rankedColumn
+		for _, column := range columns {
+			if number := id.KeyNumber(column.Key); number > 0 {
+				ranking = append(ranking, rankedColumn{column.Name, number})
+			}
+		}
+		if !slices.ContainsFunc(all, func(other []rankedColumn) bool { return slices.Equal(other, ranking) }) {
+			all = append(all, ranking)
+		}
+	}
+	return all
 }
 
 // outranksLoans reports whether a value of the key keeps a row from going with a lent value.

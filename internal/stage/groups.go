@@ -83,7 +83,7 @@ func FindGroups(b *Builder, start Start, passes int) Groups {
 }
 
 func plannedRepeats(id *config.ID, links Links, passes int) *plan.Repeats {
-	repeats := &plan.Repeats{ID: id.Name, Loop: id.Name, Planned: id.Iterations, Setting: "merge_iterations"}
+	repeats := &plan.Repeats{ID: id.Name, Loop: id.Name, Subject: "the graph of " + id.Name, Planned: id.Iterations, Setting: "merge_iterations"}
 	if links.AreSettled || links.Patches && id.IncrementalIterations > id.Iterations {
 		repeats.Planned, repeats.Setting = id.IncrementalIterations, "incremental_merge_iterations"
 	}

@@ -45,13 +45,16 @@ func (t task) askGuard(asks plan.Asks, purpose, body string) {
 
 // guardGroupSizes asks whether a group is too large to be one person.
 func guardGroupSizes(t task, id *config.ID, histogram query.Relation, followUps map[plan.FollowUp]plan.SQL) {
+	contacts := each(contactKeys(id), func(key numberedKey) int { return key.Number })
 	t.askGuard(plan.Asks{Topic: plan.GroupSizes, ID: id.Name, FollowUps: followUps}, "The largest group of "+id.Name+", against its limits.",
 		t.sql.Render("guards/group_sizes", struct {
 			ID               string
 			Histogram, State query.Relation
 			Contacts         []int
 			Most             int
-		}{id.Name, histogram, t.lastState(), each(contactKeys(id), func(key numberedKey) int { return key.Number }), t.Guards.MaxGroupSize}))
+			// OnlyRaises is set for `forget`, whose flag is first of all a limit on the people that it erases.
+			OnlyRaises bool
+		}{id.Name, histogram, t.lastState(), contacts, t.Guards.MaxGroupSize, t.IsSearch || t.Erasure != nil}))
 }
 
 // guardChanges asks whether too many of the previous ids change.
@@ -89,7 +92,7 @@ func GuardSources(b *Builder, enriched map[*config.Table]Enriched) {
 			Percent string
 		}{slices.Concat(each(batch, counts)...), each(batch, func(table *config.Table) string { return table.Alias }), b.lastState(), percent}))
 		for _, table := range batch {
-			if !b.Skip.Enrichments {
+			if b.Published == nil && !b.Skip.Enrichments {
 				t.lastStep().Needs = append(t.lastStep().Needs, plan.EmptyOutput{Name: table.Enriched(), Select: b.sql.Render("none", enriched[table].Rows)})
 			}
 		}

@@ -34,8 +34,10 @@ type IDs struct {
 	PreviousGroups query.Relation
 	// For a stable id, Earlier has the last run's key_value and group_id. Issued is the _ids table, and FoundIssued the rows of it that this run wrote.
 	Earlier, Issued, FoundIssued query.Relation
-	// Former is set in an erasure; see formerIDs.
-	Former query.Relation
+	// IssuedBefore is the rows of the published _ids table that this run may change.
+	IssuedBefore query.Relation
+	// Pins is set if the id has pins; see Pinned.
+	Pins query.Relation
 	// Changes is this run's rows of the _changes table, once the stage of that name has run.
 	Changes query.Relation
 	// Moved is what the stage of that name returns.
@@ -62,9 +64,6 @@ func AssignIDs(b *Builder, graph Graph) IDs {
 	if graph.Links.Patches {
 		ids.Extent, ids.Touched = TouchedGroups, graph.Links.Touched
 	}
-	if b.Erasure != nil {
-		ids.Former = formerIDs(t, id)
-	}
 	ids.Groups = t.scratch(id.Name+"_groups", groupsPurpose, b.sql.Render("ids/groups", groupsOf(id, graph.Rows)))
 	var issued swap
 	if id.Stable {
@@ -76,7 +75,7 @@ func AssignIDs(b *Builder, graph Graph) IDs {
 		Clock         plan.Parameter
 	}{graph.Rows, ids.Groups, id.Kind(), clock})
 	if !graph.Links.Patches {
-		if b.Incremental && !id.Stable {
+		if b.Incremental && !id.Stable && !b.IsSearch {
 			t.lastStep().StandIn = plan.SQL(idsOfLookup(b, id, b.published(id.Output(config.Lookup))))
 		}
 		ids.Found.Lookup = t.rebuild(lookupOutput(id), lookupPurpose, lookup)

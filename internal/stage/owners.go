@@ -40,14 +40,18 @@ func publishedOwners(b *Builder, id *config.ID, name string) query.Relation {
 // OwnersInAnyTables is a subquery of key_value and group_id, with one row for each key value. The tables may have other keys
 // than the id, be of the other kind of id, or have a do_not_merge_key. The name starts those of the subqueries.
 func OwnersInAnyTables(sql *query.Scope, target dialect.Target, id *config.ID, name string, tables Mapping, keyList query.Relation) query.Relation {
+	return sql.Define(name+"_of_values", "", sql.Render("owners by key name", struct {
+		Lookup, KeyList query.Relation
+		KeyValue        keyexpr.Stored
+	}{ownedRows(sql, name, tables), keyList, keyexpr.ByKeyName(target, id)}))
+}
+
+// ownedRows is a subquery of group_id, id and id_key_type, with one row for each key value of any lookup.
+func ownedRows(sql *query.Scope, name string, tables Mapping) query.Relation {
 	type withShared struct{ Lookup, Shared query.Relation }
 	lookup := sql.Define(name+"_lookup_rows", "", sql.Render("lookup of either kind", tables.Lookup))
 	shared := sql.Define(name+"_shared", "Under a do_not_merge_key a value may be in several groups. Only its owner's counts.",
 		sql.Render("shared values", tables.Graph))
 	owned := sql.Define(name+"_shared_ids", "", sql.Render("ids of shared values", withShared{lookup, shared}))
-	lookup = sql.Define(name+"_owned", "", sql.Render("lookup without other claims", withShared{lookup, owned}))
-	return sql.Define(name+"_of_values", "", sql.Render("owners by key name", struct {
-		Lookup, KeyList query.Relation
-		KeyValue        keyexpr.Stored
-	}{lookup, keyList, keyexpr.ByKeyName(target, id)}))
+	return sql.Define(name+"_owned", "", sql.Render("lookup without other claims", withShared{lookup, owned}))
 }

@@ -45,6 +45,7 @@ func patchOutput(b *Builder, output plan.Output, when plan.Condition, rows swap)
 	t := b.publishTask(output.Name, when)
 	rows.Published = b.published(output.Name)
 	switch {
+	case b.IsSearch:
 	case b.Target.Can.PatchInPlace:
 		t.inPlace(output, "The touched groups' rows go.", b.sql.Render("delete stale", rows))
 		t.inPlace(output, "Their new rows come in.", b.sql.Render("insert all", struct{ Table, From query.Relation }{rows.Published, rows.Fresh}))

@@ -59,6 +59,7 @@ func ApplyPins(b *Builder, groups Groups, passes int) Pinned {
 	}
 	latest := first.At(plan.LatestPass)
 	repeats := plannedRepeats(id, groups.Links, passes)
+	repeats.Subject = "the pins of " + id.Name
 	repeats.Loop, repeats.Body = loop, []plan.Step{{
 		Kind: plan.Scratch, Purpose: "A value without a label takes the smallest of its neighbours'.", Table: latest, SQL: b.complete(b.sql.Render("all", data.Labels)),
 	}}

@@ -91,7 +91,7 @@ func (r *reading) takeAllRows(b *Builder) {
 	if !r.isSteady && buildsFromRows {
 		r.taken = copyRows(t, r.taken)
 	}
-	r.all = withoutForgotten(t, table.Alias+"_forgotten", r.taken)
+	r.all = takeWithoutForgotten(t, table.Alias+"_forgotten", r.taken)
 	if b.Incremental {
 		r.delta = deltaWithoutMark(b, r.all)
 	}

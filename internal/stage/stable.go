@@ -48,11 +48,7 @@ func keepIDs(t task, ids IDs) (IDs, swap) {
 	} else {
 		data.Issued, data.Earlier = issuedIDs(t, id), earlierValues(t, id)
 	}
-	ids.Earlier = data.Earlier
-	if t.Erasure != nil {
-		data.Issued = withoutFormerIDs(t.Builder, "remembered_ids", data.Issued, "id", ids.Former)
-		data.Earlier = withoutFormerIDs(t.Builder, "remembered_values", data.Earlier, "group_id", ids.Former)
-	}
+	ids.Earlier, ids.IssuedBefore, data.Erased = data.Earlier, data.Issued, ownIDs(t.Builder, id)
 	data.Held = t.define("held", "", "held values", struct {
 		Graph            query.Relation
 		Follower, Leader keyexpr.Stored

@@ -3,7 +3,6 @@ package stage
 import (
 	"github.com/idunify/idunify/internal/keyexpr"
 	"github.com/idunify/idunify/internal/plan"
-	"github.com/idunify/idunify/internal/query"
 )
 
 // Survey asks what in the rows that the run reads deserves a warning: times that are out of all reason, and what paths find and can't use.
@@ -32,10 +31,5 @@ func Survey(b *Builder) {
 			}
 		}
 	}
-	withAggregation := func(one string) query.Size { return b.sql.Size(one).Plus(query.Size{Stages: 1}) }
-	for _, batch := range query.Batches(selects, b.Target.Can.Stages, withAggregation) {
-		b.task("survey", b.ifSourcesChanged()).add(plan.Step{
-			Kind: plan.Question, Purpose: "What in the sources deserves a warning.", SQL: b.complete(b.sql.Render("union", batch)), Asks: &plan.Asks{Topic: plan.Survey},
-		})
-	}
+	b.task("survey", b.ifSourcesChanged()).askOfEach(plan.Survey, "What in the sources deserves a warning.", selects)
 }

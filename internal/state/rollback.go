@@ -35,13 +35,15 @@ func (r Rollback) Select(publisher publish.Publisher) string {
 	run, _ := json.Marshal(r.Run) // strings and numbers can't fail
 	return publisher.SQL.Render("state/rollback", struct {
 		Rollback
+		Stamp                 int64
 		Facts                 []Row
 		Superseded            []string
 		Kept, Stored, RunJSON string
 		Number                int64
 	}{
 		Rollback: r, Facts: placementRows(withMoved(outputs, r.Moves), r.Backing, r.Moves, publisher), RunJSON: string(run), Number: r.Undone.Runs[0].Number + 1,
-		Superseded: slices.Concat([]string{runRow, outputRow, backingRow, keptRow}, moveKinds),
+		Stamp:      max(r.Clock, r.Undone.FreeStamp()),
+		Superseded: slices.Concat([]string{runRow, stampRow, outputRow, backingRow, keptRow}, moveKinds),
 		Kept:       publisher.Schema.Table(r.Undone.Kept[layout.StateTable]), Stored: publisher.Schema.Table(layout.StateTable),
 	})
 }

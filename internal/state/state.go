@@ -90,6 +90,8 @@ type TableResult struct {
 	NewRows int64 `json:"new_rows"`
 	// RowsWithoutID is by the id's name.
 	RowsWithoutID map[string]int64 `json:"rows_without_id"`
+	// LaterRowsLeftOut counts the rows that the run read and left out, though they are later than their person's erasure.
+	LaterRowsLeftOut int64 `json:"later_rows_left_out,omitempty"`
 }
 
 // IDResult is what a run found for one id.
@@ -111,7 +113,7 @@ func MasterDigest(master *config.Master, sources source.Tables) string {
 
 // SourceName tells one source table from another, whatever a config calls it.
 func SourceName(table *config.Table) string {
-	return diag.Fold(dialect.Identifier(table.Catalog, table.Database, table.Name))
+	return dialect.Identifier(diag.Fold(table.Database), diag.Fold(table.Name))
 }
 
 // FreeStamp is the value of the parameter plan.FreeStamp.

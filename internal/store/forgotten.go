@@ -34,8 +34,7 @@ func (s Store) ReadForgotten(ctx context.Context, listing Listing) (forgotten.Re
 		}
 		record.Classes, record.Salt, record.Entries = append(record.Classes, row.Class), row.salt, record.Entries+row.entries
 	}
-	record.Classes = forgotten.Sorted(record.Classes)
-	return record, nil
+	return record.With(nil), nil
 }
 
 // LookUpForgotten is like ReadForgotten, and lists the schema itself.
@@ -45,4 +44,10 @@ func (s Store) LookUpForgotten(ctx context.Context) (forgotten.Record, error) {
 		return forgotten.Record{}, err
 	}
 	return s.ReadForgotten(ctx, listing)
+}
+
+// SchemasWithRecord names the catalog's schemas that have a record of erased people, as far as the user may see them.
+func (s Store) SchemasWithRecord(ctx context.Context) ([]string, error) {
+	query := s.Engine.SQL.Render("schemas with a record", struct{ Catalog, Table string }{s.Schema.Catalog, layout.ForgottenTable})
+	return engine.Collect(ctx, s.Engine, s.Statement(plan.PrepareTask, query), func(schema *string) []any { return []any{schema} })
 }

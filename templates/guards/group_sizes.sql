@@ -16,10 +16,10 @@ SELECT
   CAST(guard AS VARCHAR) AS guard,
   CAST({{literal .ID}} AS VARCHAR) AS subject,
   CAST(max(found) AS BIGINT) AS found,
-{{- if .Most}}
+{{- if and .Most (not .OnlyRaises)}}
   CAST({{.Most}} AS BIGINT) AS most,
 {{- else}}
-  CAST(greatest(IF(guard = 'group values', 1000, 30), 2 * max(let_through)) AS BIGINT) AS most,
+  CAST(greatest(IF(guard = 'group values', 1000, 30), 2 * max(let_through){{with .Most}}, {{.}}{{end}}) AS BIGINT) AS most,
 {{- end}}
   CAST(0 AS BIGINT) AS out_of,
   CAST({{if .Most}}greatest(max(found), max(let_through)){{else}}max(let_through){{end}} AS BIGINT) AS recorded

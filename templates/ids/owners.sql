@@ -24,6 +24,12 @@ FROM {{.Lookup}} AS lookup
 JOIN {{.KeyList}} AS key_names ON key_names.key_type = lookup.id_key_type
 {{- end}}
 
+{{define "owners by any key name" -}}
+SELECT lower(key_name) || ':' || id AS key_value, group_id
+FROM {{.Lookup}} AS lookup
+JOIN {{.KeyList}} AS key_names ON key_names.key_type = lookup.id_key_type
+{{- end}}
+
 {{define "lookup of either kind" -}}
 SELECT group_id, id, id_key_type
 FROM {{.}} AS lookup ({{template "lookup columns"}})

@@ -81,7 +81,8 @@ WHERE table_name = {{literal .ForgottenName}}
 {{- end}}
 
 {{define "problem: other erased people" -}}
-SELECT 'people have been forgotten in a way that this script does not know. Compile it again with --engine.' AS message
+SELECT IF(kind = 'value', 'an earlier release wrote the record of erased people. Use `idunify run` once.',
+  'people have been forgotten in a way that this script does not know. Compile it again with --engine.') AS message
 FROM {{.Forgotten}}
 WHERE key_name || ' ' || kind || ' ' || steps NOT IN (
   {{literals .Classes}}
@@ -99,4 +100,15 @@ SELECT {{literal (printf "%s did not converge in %d loops: " .Subject .Passes)}}
   || ' key values are unsettled. Nothing was published; compile with a larger --loops.' AS message
 FROM {{.Count}}
 WHERE unsettled > 0
+{{- end}}
+
+{{define "problem: a record elsewhere" -}}
+SELECT 'people are forgotten in schema ' || lower(table_schema) || ', which may have the same sources. '
+  || 'Use `idunify run --forgotten-from SCHEMA` once, or compile with --forgotten-from none.' AS message
+FROM {{informationSchema .Schema.Catalog "tables"}}
+WHERE {{foldedName "table_name"}} IN ({{literal .Record}}, {{literals .Enriched | indent 2}})
+  AND lower(table_schema) <> {{literal .Schema.Name}}
+  AND (SELECT count(*) FROM {{.State}}) = 0
+GROUP BY table_schema
+HAVING count(*) > 1 AND bool_or(lower(table_name) = {{literal .Record}})
 {{- end}}

@@ -15,6 +15,8 @@ recorded AS (
   SELECT kind, name, NULL, NULL, NULL, NULL, amount, detail, "time" FROM {{.Stored}} WHERE kind = 'run'
   UNION ALL
   SELECT 'run', {{literal .RunID}}, NULL, NULL, NULL, NULL, {{.Number}}, {{literal .RunJSON}}, {{.Clock}}
+  UNION ALL
+  SELECT 'stamp', NULL, NULL, NULL, NULL, NULL, NULL, NULL, {{.Stamp}}
 )
 SELECT (SELECT max(format_version) FROM {{.Kept}}) AS format_version, *, count(*) OVER () AS state_rows
 FROM recorded
