@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
@@ -38,6 +39,9 @@ func TestHostileValuesStayTextInTheTerminalAndInDOT(t *testing.T) {
 		`[label="device\n\"]; x", `, `[label="email\ntwo\\nlines\\x1b[2J"];`, `[label="device\n<img src=x>&amp;amp;\\N"];`)
 }
 
+// browserPatience ends a wait for something that will never happen. A busy machine must not reach it.
+const browserPatience = 3 * time.Minute
+
 // tab is a page of headless Chromium, with the requests that it has made.
 type tab struct {
 	context.Context
@@ -53,7 +57,8 @@ func newTab(t *testing.T) *tab {
 		t.Skip("install chromium to test the pages in a browser")
 	}
 	must(t, err)
-	browser, closeBrowser := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.NoSandbox)...)
+	browser, closeBrowser := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.WSURLReadTimeout(browserPatience))...)
 	t.Cleanup(closeBrowser)
 	page := &tab{t: t}
 	var closeTab func()
@@ -81,6 +86,14 @@ func (page *tab) open(path string, width int64) {
 func (page *tab) ask(expression string) string {
 	page.t.Helper()
 	answer, err := chromedp.Run(page, chromedp.Evaluate[string]("String("+expression+")"))
+	must(page.t, err)
+	return answer
+}
+
+// await waits for an expression to give a text that is not empty.
+func (page *tab) await(expression string) string {
+	page.t.Helper()
+	answer, err := chromedp.Run(page, chromedp.Poll[string](expression, chromedp.WithPollingTimeout(browserPatience)))
 	must(page.t, err)
 	return answer
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -18,7 +17,7 @@ func TestExplorerInABrowser(t *testing.T) {
 	c := s.serve()
 	must(t, chromedp.Do(page, chromedp.EmulateViewport(360, 800), chromedp.Navigate(c.link)))
 	same(t, "the address", c.origin+"/", page.ask("location"))
-	patient, cancel := context.WithTimeout(page, time.Minute)
+	patient, cancel := context.WithTimeout(page, browserPatience)
 	defer cancel()
 	leaveBy := func(action chromedp.Action[chromedp.Void]) {
 		t.Helper()
@@ -41,22 +40,33 @@ func TestExplorerInABrowser(t *testing.T) {
 	}
 
 	// The value that was searched for is chosen already. This one has a line feed.
-	middle, err := chromedp.Run(page, chromedp.Evaluate[[2]float64](`(graph => {
-		const node = graph.nodes('[text ^= "two"]')
-		graph.container().scrollIntoView()
-		graph.zoom(2).center(node)
-		const box = graph.container().getBoundingClientRect()
-		return [box.x + box.width / 2, box.y + node.renderedPosition().y]
-	})(`+graph+`)`))
-	must(t, err)
-	leaveBy(chromedp.MouseClickXY(middle[0], middle[1]))
+	const other = graph + `.nodes('[text ^= "two"]')`
+	placeOfOther := func() (x, y float64) {
+		t.Helper()
+		place, err := chromedp.Run(page, chromedp.Evaluate[[2]float64](
+			`((box, node) => [box.x + node.x, box.y + node.y])(`+graph+`.container().getBoundingClientRect(), `+other+`.renderedPosition())`))
+		must(t, err)
+		return place[0], place[1]
+	}
+	page.ask(`(graph => {
+		graph.container().scrollIntoView({block: 'center'})
+		graph.zoom(2).center(` + other + `)
+		requestAnimationFrame(() => { window.scrolled = 'yes' })
+		graph.one('mouseover', 'node', () => graph.one('resize', () => { window.zoomAfterPointing = String(graph.zoom()) }))
+	})(` + graph + `)`)
+	page.await("window.scrolled")
+	x, y := placeOfOther()
+	must(t, chromedp.Do(patient, chromedp.MouseEvent(chromedp.MouseMoved, x, y)))
+	same(t, "the zoom after pointing at a value", "2", page.await("window.zoomAfterPointing"))
+
+	// A click may come before the browser has told the page of a scroll. This moves the graph, and never tells.
+	page.ask("document.body.style.translate = '0 100px'")
+	leaveBy(chromedp.MouseClickXY(placeOfOther()))
 	same(t, "links of the chain", "2", page.ask(graph+".edges('.chain').length"))
 	contains(t, page.ask("document.querySelector('#chain [data-copy]').dataset.copy"), `email,"`+hostileValues[2]+`"`)
 	page.ask(`(status => new MutationObserver(() => { window.said ||= status.textContent }).observe(status, {childList: true}))(document.getElementById('status'))`)
 	must(t, chromedp.Do(patient, chromedp.SendKeys("#chain button", kb.Enter)))
-	said, err := chromedp.Run(patient, chromedp.Poll[string]("window.said"))
-	must(t, err)
-	same(t, "what copying says", "Copied", said)
+	same(t, "what copying says", "Copied", page.await("window.said"))
 	same(t, "the chain scrolls sideways", "false", page.ask("document.documentElement.scrollWidth > innerWidth"))
 
 	must(t, chromedp.Do(patient, chromedp.KeyEvent("/")))

@@ -61,7 +61,15 @@
   const places = spread(graph.nodes().map(node => node.position()), widths, graph.width() - 2 * padding, graph.height() - 2 * padding)
   graph.nodes().positions((_, i) => places[i])
   fit()
-  graph.on('resize', fit)
+  // Cytoscape also says 'resize' soon after it starts and whenever the container's title or class changes, which must not undo a zoom.
+  const size = () => `${graph.width()}x${graph.height()}`
+  let fittedSize = size()
+  graph.on('resize', () => {
+    if (size() !== fittedSize) fit()
+    fittedSize = size()
+  })
+  // It remembers where the container is until it hears of a scroll, which may be after the click that follows. This makes it look again.
+  container.addEventListener('pointerdown', () => graph.resize())
 
   // An edge names its tables only where that covers no value. Pointing at it names them too.
   const hasRoom = edge => {
