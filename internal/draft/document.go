@@ -37,7 +37,8 @@ type keyEntry struct {
 	Notes         []string
 	Steps         []normalize.Step
 	Junk, Limits  []explained
-	Lends         bool
+	// Lends is only for a phone number, which passes on. A device or a card is shared, so its rows are many people's.
+	Lends bool
 }
 
 type tableEntry struct {
@@ -131,7 +132,7 @@ func (k *key) entry() keyEntry {
 	}
 	for _, l := range k.limits {
 		entry.Limits = append(entry.Limits, explained{fmt.Sprintf("%s: %d", l.of.name, l.most), l.why})
-		entry.Lends = entry.Lends || l.of.role < k.role && k.role >= phone
+		entry.Lends = entry.Lends || l.of.role < k.role && k.role == phone
 	}
 	return entry
 }

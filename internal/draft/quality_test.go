@@ -137,6 +137,11 @@ func checkChoices(t *testing.T, path string, noKeys []string, times string) {
 	t.Helper()
 	u, err := config.Load(path, config.Options{})
 	must(t, err)
+	for _, key := range u.Keys {
+		if key.Lends && key.Name != "phone" {
+			t.Errorf("%s is lent, which gives one person the rows of all who share it", key.Name)
+		}
+	}
 	var found []string
 	for _, table := range u.Tables {
 		for _, part := range table.KeyParts() {

@@ -67,5 +67,6 @@ func TestTheReportsAdviceFitsTheValue(t *testing.T) {
 	page := strings.Join(strings.Fields(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(readFile(t, path), " ")), " ")
 	contains(t, page, "Known people 9 Anonymous 1", "3 hold only blocked values", "2 only values that are not valid", "1 no key at all",
 		"invalid_texts: [&#34;test@x.io&#34;]", "max_links: {email: 2}", "part them with pins")
+	same(t, "advice to lend the kiosk", false, strings.Contains(page, "when_blocked"))
 	same(t, "advice to drop a customer", false, strings.Contains(page, "&#34;real@x.io"))
 }
