@@ -62,9 +62,9 @@ func Explain(ctx context.Context, result *published.Result, questions []Question
 	x.notePins(pins)
 	x.analyze(first.value, last.value)
 	if x.shared && first.value != last.value {
-		x.findParting(pins, first.value, last.value)
+		err = x.findParting(ctx, pins, first.value, last.value)
 	}
-	return x, nil
+	return x, err
 }
 
 // Complete reports whether every value has an id.
@@ -112,6 +112,10 @@ func (x *Explanation) path() []group.Value {
 }
 
 func (x *Explanation) keyName(value group.Value) string { return x.result.Keys[value.Key-1].Name }
+
+func (x *Explanation) named(value group.Value) keyValue {
+	return keyValue{x.keyName(value), value.Text}
+}
 
 // fix is the change to the config that makes a value invalid, and where its key is.
 func (x *Explanation) fix(value group.Value) (line, place string) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/idunify/idunify/internal/diag"
-	"github.com/idunify/idunify/internal/group"
 )
 
 // Answer is what `explain --format json` prints.
@@ -55,12 +54,11 @@ type cut struct {
 
 // Answer is the explanation for programs.
 func (x *Explanation) Answer() Answer {
-	named := func(value group.Value) keyValue { return keyValue{x.keyName(value), value.Text} }
 	answer := Answer{Path: []keyValue{}, Rows: []sourceRow{}, Notes: x.notes, Pins: x.pinned, Parting: x.parting}
 	for i, s := range x.subjects {
 		value := keyValue{x.result.Name, s.askedID}
 		if s.askedID == "" {
-			value = named(s.value)
+			value = x.named(s.value)
 		}
 		answer.Values = append(answer.Values, asked{keyValue: value, LentTo: s.lentTo, Status: s.status, Reason: s.reason, Steps: s.way})
 		if s.groups != nil {
@@ -70,21 +68,21 @@ func (x *Explanation) Answer() Answer {
 	answer.ID = answer.Values[0].ID
 	if answer.ID != nil {
 		own := x.subjects[0].groups[0]
-		answer.Leader, answer.GroupSize = new(named(own.Leader)), own.Size
+		answer.Leader, answer.GroupSize = new(x.named(own.Leader)), own.Size
 	}
 	for _, value := range x.path() {
-		answer.Path = append(answer.Path, named(value))
+		answer.Path = append(answer.Path, x.named(value))
 	}
 	for _, step := range x.chain {
 		answer.Rows = append(answer.Rows, sourceRow{step.Row.Table, step.Row.Time, step.Row.Count})
 	}
 	if x.cut != nil {
 		fix, _ := x.fix(x.cut.Value)
-		answer.Cut = &cut{named(x.cut.Value), x.cut.Pieces, x.cut.Detached, fix}
+		answer.Cut = &cut{x.named(x.cut.Value), x.cut.Pieces, x.cut.Detached, fix}
 	}
 	if len(x.subjects) == 1 && x.group != nil {
 		for _, value := range x.group.Values() {
-			answer.Group = append(answer.Group, named(value))
+			answer.Group = append(answer.Group, x.named(value))
 		}
 	}
 	return answer

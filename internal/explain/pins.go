@@ -3,11 +3,10 @@ package explain
 import (
 	"context"
 	"encoding/csv"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
@@ -18,38 +17,65 @@ import (
 	"github.com/idunify/idunify/internal/source"
 )
 
-// Pins holds the label of each pinned value, both as it is written and as its key's steps leave it.
+// Pins holds the label of each pinned value.
 type Pins map[group.Value]string
 
-// ReadPins reads an id's table of pins as it is now.
+// ReadPins reads an id's table of pins as it is now. A value counts as it is written if that is in the graph, and otherwise as its key's steps leave it.
 func ReadPins(ctx context.Context, result *published.Result, table source.Table) (Pins, error) {
-	cells := make([]keyexpr.Cell, len(config.PinColumns))
-	for i, name := range config.PinColumns {
+	data := struct {
+		Table, Lookup string
+		Cells         []keyexpr.Cell
+	}{Table: table.SQL(), Lookup: result.Lookup}
+	for _, name := range config.PinColumns {
 		column, _ := table.Column(name)
-		cells[i] = keyexpr.CellOf(column)
+		data.Cells = append(data.Cells, keyexpr.CellOf(column))
 	}
-	rows, err := published.Ask(ctx, result, "all pins", struct {
-		Table string
-		Cells []keyexpr.Cell
-	}{table.SQL(), cells}, func(row *[3]string) []any { return []any{&row[0], &row[1], &row[2]} })
-	pins, asWritten := Pins{}, Pins{}
+	rows, err := published.Ask(ctx, result, "all pins", data, func(row *pinRow) []any { return []any{&row.Key, &row.Value, &row.Person} })
+	if err != nil {
+		return nil, err
+	}
+	written, err := published.Ask(ctx, result, "values written in pins", data, func(v *group.Value) []any { return []any{&v.Key, &v.Text} })
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(written, group.Compare)
+	pins := Pins{}
 	for _, row := range rows {
-		for i, key := range result.Keys {
-			if key.Name == diag.Fold(strings.TrimSpace(row[0])) {
-				asWritten[group.Value{Key: i + 1, Text: row[1]}] = row[2]
-				pins[group.Value{Key: i + 1, Text: normalize.Apply(key.Normalize, row[1])}] = row[2]
-			}
+		index := slices.IndexFunc(result.Keys, func(key *config.Key) bool { return key.Name == diag.Fold(strings.TrimSpace(row.Key)) })
+		if index < 0 {
+			continue
 		}
+		value := group.Value{Key: index + 1, Text: row.Value}
+		if _, isInGraph := slices.BinarySearchFunc(written, value, group.Compare); !isInGraph {
+			value.Text = normalize.Apply(result.Keys[index].Normalize, row.Value)
+		}
+		pins[value] = row.Person
 	}
-	maps.Copy(pins, asWritten)
-	return pins, err
+	return pins, nil
+}
+
+// unusedLabel names a person after a value. No pin has that label, since it would join two people.
+func (pins Pins) unusedLabel(value keyValue) string {
+	used, label := slices.Collect(maps.Values(pins)), value.Key+":"+value.Value
+	for n := 2; slices.Contains(used, label); n++ {
+		label = fmt.Sprintf("%s:%s (%d)", value.Key, value.Value, n)
+	}
+	return label
+}
+
+// with returns the pins after some more have taken the place of those for the same values.
+func (pins Pins) with(more Pins) Pins {
+	all := Pins{}
+	maps.Copy(all, pins)
+	maps.Copy(all, more)
+	return all
 }
 
 // notePins says what the pins have decided about the values that were asked about.
 func (x *Explanation) notePins(pins Pins) {
 	for _, value := range x.group.Values() {
 		if label, isPinned := pins[value]; isPinned {
-			x.pinned = append(x.pinned, pinRow{keyValue{x.keyName(value), value.Text}, label})
+			x.pinned = append(x.pinned, pinRow{x.named(value), label})
 		}
 	}
 	if x.otherGroup != nil {
@@ -68,72 +94,13 @@ type pinRow struct {
 	Person string `json:"person"`
 }
 
-// part is a pin that would help to part two values, with the values that would go with it.
-type part struct {
-	Pin    pinRow     `json:"pin"`
-	Values []keyValue `json:"values"`
-}
-
-// findParting pins each of two values to a person of its own. The first keeps the label that the group has.
-func (x *Explanation) findParting(pins Pins, first, second group.Value) {
-	wanted := maps.Clone(pins)
-	if wanted == nil {
-		wanted = Pins{}
-	}
-	wanted[first], wanted[second] = x.keyName(first)+":"+first.Text, x.keyName(second)+":"+second.Text
-	if x.pinned != nil && x.pinned[0].Person != wanted[second] {
-		wanted[first] = x.pinned[0].Person
-	}
-	labels := x.group.Labelled(wanted)
-	for _, pinned := range []group.Value{first, second} {
-		one := part{Pin: pinRow{keyValue{x.keyName(pinned), pinned.Text}, wanted[pinned]}}
-		for _, value := range x.group.Values() {
-			if labels[value] == wanted[pinned] {
-				one.Values = append(one.Values, keyValue{x.keyName(value), value.Text})
-			}
-		}
-		x.parting = append(x.parting, one)
-	}
-}
-
 func (x *Explanation) writePins(line func(string, ...any)) {
-	const shown = 10
-	for _, pin := range x.pinned[:min(len(x.pinned), shown)] {
+	for _, pin := range x.pinned[:min(len(x.pinned), maxInSentence)] {
 		line("A pin says that %s %q is person %q.", pin.Key, diag.Shortened(pin.Value), diag.Shortened(pin.Person))
 	}
-	if x.parting == nil {
-		return
-	}
-	line("")
-	if table := x.result.Pins; table != nil {
-		line("If they are two people, put these rows into %s.%s, in place of any for the same values:", table.Database, table.Name)
-	} else {
-		line("If they are two people, give %s (%s) a table of pins with these rows:", x.result.Name, x.result.At)
-	}
-	line("    %s", csvLine(config.PinColumns...))
-	for _, row := range x.PartingRows() {
-		line("    %s", row)
-	}
-	for _, one := range x.parting {
-		var values []string
-		for _, value := range one.Values[:min(len(one.Values), shown)] {
-			values = append(values, value.String())
-		}
-		if len(one.Values) > shown {
-			values = append(slices.Clip(values), "and "+humanize.Comma(int64(len(one.Values)-shown))+" more")
-		}
-		line("Person %q would have %s.", diag.Shortened(one.Pin.Person), strings.Join(values, ", "))
-	}
 }
 
-// PartingRows are the pins that would part two values of one group, as lines of CSV without a header.
-func (x *Explanation) PartingRows() []string {
-	var rows []string
-	for _, one := range x.parting {
-		rows = append(rows, csvLine(one.Pin.Key, one.Pin.Value, one.Pin.Person))
-	}
-	return rows
-}
+func (p pinRow) csv() string { return csvLine(p.Key, p.Value, p.Person) }
 
 func csvLine(cells ...string) string {
 	var line strings.Builder

@@ -12,8 +12,11 @@ import (
 	"github.com/idunify/idunify/internal/group"
 )
 
-// maxListed is how many of a group's values the text lists.
-const maxListed = 50
+// How many values the text gives in a list, and in a sentence.
+const (
+	maxListed     = 50
+	maxInSentence = 10
+)
 
 func (x *Explanation) quoted(value group.Value) string {
 	return fmt.Sprintf("%s %q", x.keyName(value), diag.Shortened(value.Text))
@@ -79,6 +82,7 @@ func (x *Explanation) Text() string {
 		line("Removing any one of these values would not split the group.")
 	}
 	x.writePins(line)
+	x.writeParting(line)
 	for _, note := range x.notes {
 		line("%s", note)
 	}

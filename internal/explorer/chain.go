@@ -44,7 +44,7 @@ func (v *visit) chain(ctx context.Context, result *published.Result, ends ...str
 func (c *chainView) IsOnePerson() bool {
 	first, second := c.Values[0].ID, c.Values[1].ID
 	// A claimed value has its owner's id, yet may be in the other value's group too.
-	return c.Parting != nil || first != nil && second != nil && *first == *second
+	return c.Parting != nil || len(c.Path) > 0 || first != nil && second != nil && *first == *second
 }
 
 // PinHeader names the columns of PinRows.

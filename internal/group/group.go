@@ -56,6 +56,12 @@ func (g *Group) AddRow(row Row, values []Value) {
 	}
 }
 
+// Has reports whether a value is in the group.
+func (g *Group) Has(value Value) bool {
+	_, isMember := g.rows[value]
+	return isMember
+}
+
 // Values returns the members by rank.
 func (g *Group) Values() []Value { return slices.SortedFunc(maps.Keys(g.rows), Compare) }
 
@@ -68,6 +74,18 @@ func (g *Group) Rows(value Value) []*Row {
 		g.sorted = true
 	}
 	return g.rows[value]
+}
+
+// Neighbours returns the other values that share a row with one, by rank.
+func (g *Group) Neighbours(value Value) []Value {
+	seen := map[Value]bool{}
+	for _, row := range g.rows[value] {
+		for _, other := range row.Values {
+			seen[other] = true
+		}
+	}
+	delete(seen, value)
+	return slices.SortedFunc(maps.Keys(seen), Compare)
 }
 
 // Step is a row that leads from one value to another.

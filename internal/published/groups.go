@@ -74,9 +74,8 @@ func (r *Result) Groups(ctx context.Context, headings ...Heading) ([]*group.Grou
 }
 
 // eachRow visits the distinct combinations of two or more members that a table has.
-// A value that is in a group has passed its key's filters, so they need not be applied again.
 func (c chosen) eachRow(ctx context.Context, id *config.ID, table *config.Table, visit func(group.Row, []group.Value)) error {
-	rows, err := c.ReadKeyedRows(ctx, id, table)
+	rows, err := c.readKeyedRows(ctx, id, table, c.validElsewhere)
 	if err != nil {
 		return err
 	}
@@ -87,7 +86,7 @@ func (c chosen) eachRow(ctx context.Context, id *config.ID, table *config.Table,
 		Blocked              string
 		Member, BlockedValue keyexpr.Stored
 	}{chosen: c, KeyedRows: rows, Member: keyexpr.Renumbered("follower_ns", "follower_id", c.ID, c.ID), BlockedValue: keyexpr.Renumbered("id_key_type", "id", id, c.ID)}
-	if len(data.Values.Scalars) < 2 && data.Values.Arrays == nil {
+	if !rows.canLink() {
 		return nil
 	}
 	// Under do_not_merge_key, or as an ancestor reads it, a row may join a group's values and not have its id.
@@ -108,7 +107,7 @@ func (c chosen) eachRow(ctx context.Context, id *config.ID, table *config.Table,
 		}
 		values := make([]group.Value, len(keyValues))
 		for i, keyValue := range keyValues {
-			values[i].Key, values[i].Text = keyexpr.Split(keyValue)
+			values[i] = valueOf(keyValue)
 		}
 		visit(row, values)
 		return nil

@@ -35,5 +35,9 @@ GROUP BY leader_ns, leader_id
 
 {{define "all pins"}}SELECT {{range $i, $cell := .Cells}}{{if $i}}, {{end}}coalesce({{template "text" $cell}}, ''){{end}} FROM {{.Table}} AS source{{end}}
 
+{{define "values written in pins" -}}
+SELECT id_key_type, id FROM {{.Lookup}} WHERE id IN (SELECT {{template "text" (index .Cells 1)}} FROM {{.Table}} AS source)
+{{- end}}
+
 {{/* Joining NULL to an array gives NULL, which would lose the row's other values. */}}
 {{define "array or none"}}coalesce({{.}}, ARRAY[]){{end}}
