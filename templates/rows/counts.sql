@@ -1,11 +1,25 @@
 {{/* What a run asks about each table's rows, for its summary and its guards. */}}
 
 {{define "count rows" -}}
-SELECT {{.Number}} AS table_id, {{literal .ID}} AS id_name, count(*) AS row_count
-FROM {{.Rows.From}} AS source
-{{- range .Rows.Conditions}}
+SELECT {{.Table.Number}} AS table_id, '' AS id_name, count(*) AS row_count
+FROM {{.From}} AS source
+{{- range .Conditions}}
 WHERE {{.}}
 {{- end}}
+{{- end}}
+
+{{define "count lacking ids" -}}
+SELECT{{range $i, $id := .IDs}}{{comma $i}}
+  count(*) - count({{name $id}}) AS {{name $id}}{{end}}
+FROM {{.From}}
+{{- end}}
+
+{{define "counts by id" -}}
+SELECT {{.Number}}, ids.id_name, CASE ids.id_name{{range .IDs}}
+  WHEN {{literal .}} THEN counts.{{name .}}{{end}}
+END
+FROM {{.From}} AS counts
+CROSS JOIN UNNEST(ARRAY[{{literals .IDs}}]) AS ids (id_name)
 {{- end}}
 
 {{define "lacks id"}}{{.}} IS NULL{{end}}
