@@ -98,13 +98,13 @@ func (c *explorerClient) linkTo(prefix, path string) string {
 func TestExplorerOnEveryEngine(t *testing.T) {
 	on(t, "duckdb + hive", func(t *testing.T, kind string) {
 		s, earlier := profileSite(t, kind)
-		printed, ann := s.output("profile", "email=ann", "--rows", "--json"), s.profile("email=ann").ID
+		printed, ann := s.output("profile", "email=ann", "--rows", "--whole-group", "--json"), s.profile("email=ann").ID
 		s.leaveFile()
 		c := s.serve()
 
 		var want, got record
 		must(t, json.Unmarshal([]byte(printed), &want))
-		must(t, json.Unmarshal([]byte(c.get(200, "/api/profile?key=email&value=ANN&rows=true")), &got))
+		must(t, json.Unmarshal([]byte(c.get(200, "/api/profile?key=email&value=ANN&rows=true&whole_group=true")), &got))
 		same(t, "the API's profile", want, got)
 		contains(t, c.get(200, "/api/profile?key=plain_id&value="+ann), `"id_name":"plain_id"`)
 		contains(t, c.get(404, "/api/profile?key=email&value=zed"), `"error":"Nobody was found"`, "never seen")
@@ -113,7 +113,7 @@ func TestExplorerOnEveryEngine(t *testing.T) {
 
 		contains(t, c.text(200, "/"), "Find a person", "People4")
 		contains(t, c.text(200, "/search?q=+O'B+"), "person_id "+ann, "Key values 4", "email o'b", "device till shared with others",
-			"Recent rows 7", `page /b\x1b[2J`, "merge "+earlier[0]+" → this id")
+			"Recent rows 6", `page /b\x1b[2J`, "merge "+earlier[0]+" → this id")
 		contains(t, c.text(200, "/search?q="+earlier[0]), "The id "+earlier[0]+" was merged into this one")
 		contains(t, c.text(404, "/search?of=plain_id&q="+earlier[1]), "It once was an id", "merge → ")
 		contains(t, c.text(404, "/search?q=till"), "Too many people share this value", "See who used it last")
@@ -126,6 +126,14 @@ func TestExplorerOnEveryEngine(t *testing.T) {
 		contains(t, chain, "data-copy=\"key,value,person\nemail,ann,email:ann\ndevice,d2,device:d2\n\"")
 		contains(t, c.text(200, person+"&from=email=ann&to=email=cy"), "No chain joins them", "email cy belongs to")
 		c.get(400, person+"&from=email=ann&to=nonsense")
+
+		contains(t, c.get(409, "/api/profile?rows=true&id="+ann), `"error":"This may be several people"`, "email,o'b,email:o'b", "whole_group=true")
+		refusal := c.get(409, c.linkTo("/download?", person))
+		contains(t, textOf(refusal), `2 values of email: email "ann", email "o'b"`, "email,ann,email:ann")
+		whole := html.UnescapeString(regexp.MustCompile(`/api/profile[^"]*`).FindString(refusal))
+		contains(t, c.get(200, whole), `"page":"/a"`)
+		contains(t, c.get(200, c.linkTo("/api/profile?", "/person?key=email&value=cy")), `"rows":{"logins":[{"time":1,"email":"cy"`)
+		contains(t, c.get(200, "/download?key=email&value=cy"), `"rows":{"logins":[{"time":1,"email":"cy"`)
 
 		contains(t, c.text(200, c.linkTo("/person?", "/report")), "person_id "+ann)
 		contains(t, c.text(200, c.linkTo("/person?", c.linkTo("/runs/", "/runs"))), "was merged into this one")

@@ -64,7 +64,7 @@ func profileSite(t *testing.T, kind string) (s *site, earlier [2]string) {
 func TestProfileOnEveryEngine(t *testing.T) {
 	on(t, "duckdb + hive iceberg", func(t *testing.T, kind string) {
 		s, earlier := profileSite(t, kind)
-		ann := s.profile("email=O'B", "--rows")
+		ann := s.profile("email=O'B", "email=ann", "--rows")
 		same(t, "id", s.value("SELECT canonical_id FROM {out}.person_id_lookup WHERE id = 'ann'"), ann.ID)
 		same(t, "values", []string{"email=ann", "email=o'b", "device=d1", "device=d2"}, each(ann.Values, func(v profile.Value) string { return v.Key + "=" + v.Value }))
 		same(t, "where d1 was seen", []string{"logins", "visits"}, ann.Values[2].Tables)
@@ -74,7 +74,7 @@ func TestProfileOnEveryEngine(t *testing.T) {
 		same(t, "merged ids", earlier[:1], ann.MergedIDs)
 		same(t, "changes", []profile.Change{{Time: s.clock.Add(-aRunsTime).Unix(), Kind: "merge", PreviousID: earlier[0], NewID: ann.ID}}, ann.Changes)
 		same(t, "logins", []any{50.0, 30.0, 20.0, 10.0}, each(ann.Rows["logins"], func(r record) any { return r["time"] }))
-		same(t, "visits", []any{"till", "d2", "d1"}, each(ann.Rows["visits"], func(r record) any { return r["device"] }))
+		same(t, "visits, without the one that is only lent", []any{"d2", "d1"}, each(ann.Rows["visits"], func(r record) any { return r["device"] }))
 
 		byOldID := s.profile("person_id=" + earlier[0])
 		same(t, "a merged id leads to", ann.ID, byOldID.ID)
@@ -83,8 +83,8 @@ func TestProfileOnEveryEngine(t *testing.T) {
 		same(t, "merged ids of a plain id", earlier[1:], plain.MergedIDs)
 		same(t, "masters of another id", 0, len(plain.Masters))
 
-		text := s.output("profile", "email=ann", "--rows")
-		contains(t, text, "person_id "+ann.ID, "1970-01-01T00:00:50Z  logins, visits", "Master table people", earlier[0], "3 rows of visits", `/b\x1b[2J`)
+		text := s.output("profile", "email=ann", "--rows", "--whole-group")
+		contains(t, text, "person_id "+ann.ID, "1970-01-01T00:00:50Z  logins, visits", "Master table people", earlier[0], "2 rows of visits", `/b\x1b[2J`)
 		same(t, "an escape reaches the terminal", false, strings.Contains(text, "\x1b"))
 	})
 }
@@ -107,6 +107,6 @@ func TestProfileSaysWhyThereIsNobody(t *testing.T) {
 		contains(t, stderr, want.reason)
 	}
 	s.exec("DROP TABLE {out}.enriched_visits")
-	_, stderr, _ := s.command("profile", "email=ann", "--rows")
+	_, stderr, _ := s.command("profile", "email=cy", "--rows")
 	contains(t, stderr, "there is no table enriched_visits yet; run first")
 }

@@ -24,16 +24,22 @@ type part struct {
 	Taken []keyValue `json:"taken,omitempty"`
 }
 
+// partedBy returns the pins with one more for each of some values, so that each is a person of its own.
+func partedBy(id *config.ID, links *group.Links, pins Pins, values []group.Value) Pins {
+	heirs := links.Forecast(pins).Heirs(values)
+	wanted := pins.with(heirs)
+	for _, value := range values {
+		if heirs[value] == "" {
+			wanted[value] = wanted.unusedLabel(keyValue{id.Keys[value.Key-1].Name, value.Text})
+		}
+	}
+	return wanted
+}
+
 // findParting pins each of two values to a person of its own, and works out what the next run would make of that.
 func (x *Explanation) findParting(ctx context.Context, pins Pins, ends ...group.Value) error {
 	err := x.result.WithLinks(ctx, func(links *group.Links) {
-		heirs := links.Forecast(pins).Heirs(ends)
-		wanted := pins.with(heirs)
-		for _, end := range ends {
-			if heirs[end] == "" {
-				wanted[end] = wanted.unusedLabel(x.named(end))
-			}
-		}
+		wanted := partedBy(x.result.ID, links, pins, ends)
 		forecast := links.Forecast(wanted)
 		x.parting = nil
 		for _, end := range ends {

@@ -14,6 +14,9 @@ type Person struct {
 	published.Heading
 	// Value is the key value as the graph has it, or the leader if an id was asked about.
 	Value group.Value
+	ByID  bool
+	// Groups are all that hold the value, the person's first. Only a claimed value has several.
+	Groups []published.Heading
 }
 
 // NobodyError says why a question leads to no person.
@@ -40,7 +43,7 @@ func FindPerson(ctx context.Context, result *published.Result, question Question
 		return Person{}, err
 	}
 	if found.groups != nil {
-		return Person{found.groups[0], found.value}, nil
+		return Person{found.groups[0], found.value, question.key == nil, found.groups}, nil
 	}
 	name := result.Name
 	if question.key != nil {

@@ -34,6 +34,7 @@ func (x *Explorer) handler() http.Handler {
 	routes.Handle("GET /{$}", x.page((*visit).home))
 	routes.Handle("GET /search", x.page((*visit).search))
 	routes.Handle("GET /person", x.page((*visit).person))
+	routes.Handle("GET /download", x.page((*visit).download))
 	routes.Handle("GET /report", x.page((*visit).report))
 	routes.Handle("GET /runs", x.page((*visit).runs))
 	routes.Handle("GET /runs/{run}", x.page((*visit).run))

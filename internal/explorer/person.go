@@ -16,7 +16,6 @@ import (
 	"github.com/idunify/idunify/internal/explain"
 	"github.com/idunify/idunify/internal/profile"
 	"github.com/idunify/idunify/internal/published"
-	"github.com/idunify/idunify/internal/state"
 )
 
 const (
@@ -57,16 +56,15 @@ func (v *visit) person(ctx context.Context) (page, error) {
 	if err != nil {
 		return page{}, err
 	}
-	current, err := v.state(ctx)
+	from, err := profile.Open(ctx, v.config, result)
 	if err != nil {
 		return page{}, err
 	}
-	result.TrustEnrichedIDs = current.IsWhole() && current.Baseline.Quality == state.Exact
 
 	view := &personView{Of: id, Size: person.Size, From: v.query.Get("from"), To: v.query.Get("to")}
 	view.noteWayHere(v.query, person)
 	reads, ctx := errgroup.WithContext(ctx)
-	reads.Go(func() error { return view.readProfile(ctx, v.config, result, person.ID) })
+	reads.Go(func() error { return view.readProfile(ctx, from, person.ID) })
 	reads.Go(func() (err error) {
 		view.Drawing, err = readDrawing(ctx, result, person.Heading)
 		return err
@@ -94,12 +92,12 @@ func (view *personView) noteWayHere(query url.Values, person explain.Person) {
 	}
 }
 
-// readProfile does without the rows if a run has skipped the enrichments.
-func (view *personView) readProfile(ctx context.Context, u *config.Unification, result *published.Result, id string) (err error) {
-	view.Profile, err = profile.Read(ctx, u, result, id, profile.Options{Rows: true, MaxRows: maxRecentRows, MaxValues: maxValues})
+// readProfile does without the rows if they can't be read until the next run.
+func (view *personView) readProfile(ctx context.Context, from profile.Source, id string) (err error) {
+	view.Profile, err = profile.Read(ctx, from, id, profile.Options{Rows: true, MaxRows: maxRecentRows, MaxValues: maxValues})
 	if stale, isStale := errors.AsType[*published.StaleError](err); isStale {
 		view.RowsProblem = stale.Reason
-		view.Profile, err = profile.Read(ctx, u, result, id, profile.Options{MaxValues: maxValues})
+		view.Profile, err = profile.Read(ctx, from, id, profile.Options{MaxValues: maxValues})
 	}
 	return err
 }
@@ -174,11 +172,6 @@ func (view *personView) telling(alias string, row profile.Row) []profile.Cell {
 // RecentChanges are the latest changes of the person's ids.
 func (view *personView) RecentChanges() []profile.Change {
 	return view.Changes[:min(len(view.Changes), maxChanges)]
-}
-
-// DownloadURL gives all that a request for access needs.
-func (view *personView) DownloadURL() string {
-	return "/api/profile?" + url.Values{"id": {view.ID}, "of": {view.Of.Name}, "rows": {"true"}}.Encode()
 }
 
 // chooser is the data of a field for one end of a chain.

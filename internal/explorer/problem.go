@@ -8,6 +8,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/explain"
+	"github.com/idunify/idunify/internal/profile"
 	"github.com/idunify/idunify/internal/published"
 )
 
@@ -23,7 +24,10 @@ type problem struct {
 
 func (p *problem) Error() string { return p.Title }
 
-const secondsBetweenTries = "10"
+const (
+	secondsBetweenTries = "10"
+	severalTitle        = "This may be several people"
+)
 
 // problemOf words an error for someone who doesn't run the engine.
 func problemOf(err error, connected bool) *problem {
@@ -33,6 +37,8 @@ func problemOf(err error, connected bool) *problem {
 	_, busy := errors.AsType[*engine.BusyError](err)
 	_, stale := errors.AsType[*published.StaleError](err)
 	_, nobody := errors.AsType[*explain.NobodyError](err)
+	several, isSeveral := errors.AsType[*explain.SeveralPeopleError](err)
+	_, unclear := errors.AsType[*profile.UnclearError](err)
 	_, wrong := errors.AsType[diag.Problems](err)
 	p := &problem{Status: http.StatusServiceUnavailable, Detail: err.Error()}
 	switch {
@@ -44,6 +50,10 @@ func problemOf(err error, connected bool) *problem {
 		p.Title, p.Advice = "The result is not there yet", "No run has published it with this config."
 	case nobody:
 		p.Status, p.Title = http.StatusNotFound, "Nobody was found"
+	case isSeveral:
+		p.Status, p.Title, p.Detail = http.StatusConflict, severalTitle, several.Finding+"\nIf they are one person, add whole_group=true."
+	case unclear:
+		p.Status, p.Title = http.StatusConflict, severalTitle
 	case wrong:
 		p.Status, p.Title = http.StatusBadRequest, "This address is not right"
 	default:

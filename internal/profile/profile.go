@@ -4,11 +4,11 @@ package profile
 import (
 	"context"
 	"encoding/json"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/idunify/idunify/internal/config"
-	"github.com/idunify/idunify/internal/explain"
 	"github.com/idunify/idunify/internal/group"
 	"github.com/idunify/idunify/internal/published"
 )
@@ -44,7 +44,7 @@ type Value struct {
 
 // Options says how much to read. A limit of 0 is none.
 type Options struct {
-	// Rows asks for the enriched rows.
+	// Rows asks for the enriched rows that are the person's own.
 	Rows bool
 	// MaxRows keeps the latest rows of each table, and MaxValues the key values of best rank.
 	MaxRows, MaxValues int
@@ -55,36 +55,31 @@ const questionsAtOnce = 4
 
 // reader asks about one person. Its fields are also the data of its templates.
 type reader struct {
-	*published.Result
+	Source
 	Person string
 }
 
-// Find reads the profile of the person that a question leads to.
-func Find(ctx context.Context, u *config.Unification, result *published.Result, question explain.Question, options Options) (*Profile, error) {
-	person, err := explain.FindPerson(ctx, result, question)
-	if err != nil {
-		return nil, err
-	}
-	return Read(ctx, u, result, person.ID, options)
-}
-
 // Read reads the profile of a live id. A master table that no run has published is left out.
-func Read(ctx context.Context, u *config.Unification, result *published.Result, id string, options Options) (*Profile, error) {
-	r, p := reader{result, id}, &Profile{ID: id, IDName: result.Name, Values: []Value{}, Lent: []KeyValue{}, MergedIDs: []string{}, Changes: []Change{}}
+func Read(ctx context.Context, from Source, id string, options Options) (*Profile, error) {
+	r, p := reader{from, id}, &Profile{ID: id, IDName: from.Name, Values: []Value{}, Lent: []KeyValue{}, MergedIDs: []string{}, Changes: []Change{}}
 	questions, ctx := errgroup.WithContext(ctx)
 	questions.SetLimit(questionsAtOnce)
 	questions.Go(func() error { return r.readValues(ctx, p, options.MaxValues) })
 	questions.Go(func() error { return r.readLent(ctx, p) })
 	questions.Go(func() error { return r.readHistory(ctx, p) })
 	questions.Go(func() (err error) {
-		p.Masters, err = r.masters(ctx, u)
+		p.Masters, err = r.masters(ctx)
 		return err
 	})
 	if options.Rows {
-		p.Rows = make(Tables, len(result.Tables))
-		for i, table := range result.Tables {
-			questions.Go(func() (err error) {
-				p.Rows[i], err = r.enrichedRows(ctx, table, options.MaxRows)
+		p.Rows = make(Tables, len(r.Tables))
+		idsSuffice := sync.OnceValues(func() (bool, error) { return r.idsSuffice(ctx) })
+		for i, table := range r.Tables {
+			questions.Go(func() error {
+				byIDs, err := idsSuffice()
+				if err == nil {
+					p.Rows[i], err = r.ownRows(ctx, table, byIDs, options.MaxRows)
+				}
 				return err
 			})
 		}

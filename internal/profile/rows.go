@@ -11,6 +11,7 @@ import (
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/keyexpr"
+	"github.com/idunify/idunify/internal/published"
 	"github.com/idunify/idunify/internal/sqltype"
 	"github.com/idunify/idunify/internal/transfer"
 )
@@ -58,14 +59,18 @@ type rowsOfPerson struct {
 	Table, IDColumn, Person string
 	Time                    keyexpr.Cell
 	Limit                   int
+	// ByValues, if set, finds the rows by their key values, and not by their ids alone.
+	ByValues *published.LinkingRows
+	Lookup   string
+	Member   keyexpr.Stored
 }
 
 func (rowsOfPerson) TimeColumn() string  { return timeColumn }
 func (rowsOfPerson) CountColumn() string { return countColumn }
 
-func (r reader) masters(ctx context.Context, u *config.Unification) (Masters, error) {
+func (r reader) masters(ctx context.Context) (Masters, error) {
 	var names []string
-	for _, master := range u.Masters {
+	for _, master := range r.config.Masters {
 		if master.ID == r.ID {
 			names = append(names, master.Name)
 		}
@@ -93,13 +98,39 @@ func (r reader) masters(ctx context.Context, u *config.Unification) (Masters, er
 	return masters, nil
 }
 
-func (r reader) enrichedRows(ctx context.Context, table *config.Table, limit int) (Table, error) {
+// idsSuffice reports whether the rows that have the person's id are just the person's own. One that has it by a loan,
+// by a value that others claim too, or from before an append-only run, may be a stranger's.
+func (r reader) idsSuffice(ctx context.Context) (bool, error) {
+	if r.TrustEnrichedIDs {
+		counts, err := published.Ask(ctx, r.Result, "values not of person alone", r, func(n *int64) []any { return []any{n} })
+		if err != nil || counts[0] == 0 {
+			return err == nil, err
+		}
+	}
+	if r.whyRowsMislead != "" {
+		return false, &published.StaleError{Reason: r.whyRowsMislead + ", so the person's rows can't be told from other people's"}
+	}
+	return false, nil
+}
+
+// ownRows are those whose leader is a value of the person alone.
+func (r reader) ownRows(ctx context.Context, table *config.Table, idsSuffice bool, limit int) (Table, error) {
 	found, err := r.Enriched(table, r.Name)
 	if err != nil {
 		return Table{}, err
 	}
-	time := keyexpr.Reader{SQL: r.Engine.SQL}.TimeOf(table, found)
-	return r.rows(ctx, table.Alias, found.Columns, rowsOfPerson{found.SQL(), r.Name, r.Person, time, limit})
+	wanted := rowsOfPerson{Table: found.SQL(), IDColumn: r.Name, Person: r.Person, Time: keyexpr.Reader{SQL: r.Engine.SQL}.TimeOf(table, found), Limit: limit}
+	if !idsSuffice {
+		linking, err := r.ReadLinkingRows(ctx, table)
+		if err != nil {
+			return Table{}, err
+		}
+		if r.TrustEnrichedIDs {
+			linking.OnlyID = r.Person
+		}
+		wanted.ByValues, wanted.Lookup, wanted.Member = &linking, r.Lookup, keyexpr.Renumbered("id_key_type", "id", r.ID, r.ID)
+	}
+	return r.rows(ctx, table.Alias, found.Columns, wanted)
 }
 
 func (r reader) rows(ctx context.Context, name string, columns []sqltype.Column, wanted rowsOfPerson) (Table, error) {
