@@ -125,7 +125,7 @@ func TestAConfigAsPeopleTypeItMeansTheSame(t *testing.T) {
 		"empty options":   edit("- name: device", "- name: device\n    invalid_texts: [null]\n    normalize:"),
 		"trailing blanks": edit("\n", " \t\n"),
 	} {
-		if u, err := loadText(t, text); err != nil || u.WholeDigest() != clean.WholeDigest() {
+		if u, err := loadText(t, text); err != nil || u.IDsDigest() != clean.IDsDigest() || u.Masters[0].Digest() != clean.Masters[0].Digest() {
 			t.Errorf("%s changes the meaning: %v", form, err)
 		}
 	}

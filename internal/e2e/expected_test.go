@@ -38,7 +38,7 @@ func (w *world) expectedOf(solved, previous map[*identity]*solution, full bool) 
 		}
 	}
 	for _, t := range w.tables {
-		ids := slices.DeleteFunc(slices.Clone(w.ids), func(id *identity) bool { return !slices.Contains(id.tables(w), t) })
+		ids := w.idsOf(t)
 		if len(ids) == 0 {
 			continue
 		}

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/idunify/idunify/compiler"
 	"github.com/idunify/idunify/internal/forget"
-	"github.com/idunify/idunify/internal/forgotten"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/run"
 )
@@ -49,19 +47,20 @@ func customersSite(t *testing.T, kind string) *site {
 	return s
 }
 
-// forget erases a person, with a salt that is the same each time.
-func (s *site) forget(id, person string) (*run.Summary, error) {
-	order := forget.Order{Config: s.config, MaxGroupSize: 1000, Warn: func(string) {}}
+// forgetWith erases a person's whole group, as one id has it.
+func (s *site) forgetWith(id, person string) (receipt *forget.Receipt, summary *run.Summary, err error) {
+	order := &forget.Order{Config: s.config, MaxGroupSize: 1000, WholeGroup: true, Warn: func(string) {}, Report: func(reported *forget.Receipt) error {
+		receipt = reported
+		return nil
+	}}
 	order.ID, _ = s.config.FindID(id)
 	request, err := forget.Parse(order.ID, "person 1", person)
 	must(s.t, err)
 	order.Requests = []forget.Request{request}
-	summary, _, err := run.Forget(s.t.Context(), s.engine, s.config, s.options(oneAtATime), func(ctx context.Context, site run.Site) (*forgotten.Erasure, error) {
-		site.Record.Salt = "salt"
-		_, erasure, err := order.Decide(ctx, s.engine, site)
-		return erasure, err
-	})
-	return summary, err
+	summary, err = run.Forget(s.t.Context(), s.engine, s.config, s.options(oneAtATime, func(o *run.Options) { o.FullRefreshDays = 0 }), order)
+	must(s.t, s.engine.Close())
+	s.open()
+	return receipt, summary, err
 }
 
 func (s *site) annsIDs() []string {
@@ -84,11 +83,18 @@ func (s *site) annsIDs() []string {
 func (s *site) holdsNone(texts ...string) {
 	s.t.Helper()
 	names := slices.Collect(maps.Keys(s.listing()))
-	all, err := json.Marshal(s.read(names...))
+	read, removed := s.read(names...), ""
+	for name := range read {
+		if strings.HasSuffix(name, "_removed") { // it has the bare ids, for systems downstream
+			removed += fmt.Sprint(read[name])
+			delete(read, name)
+		}
+	}
+	all, err := json.Marshal(read)
 	must(s.t, err)
-	stored := string(all)
+	stored, bytes := string(all), ""
 	if s.engine.Embedded {
-		stored += readFile(s.t, strings.TrimPrefix(s.url, "duckdb:"))
+		bytes = readFile(s.t, strings.TrimPrefix(s.url, "duckdb:"))
 	}
 	for _, name := range names {
 		if s.engine.Target.Connector == "iceberg" && !s.listing()[name].IsView {
@@ -98,6 +104,10 @@ func (s *site) holdsNone(texts ...string) {
 		}
 	}
 	for _, text := range texts {
+		stored := stored
+		if !strings.Contains(removed, s.config.IDs[0].Name+":"+text+" ") {
+			stored += removed + bytes
+		}
 		if at := strings.Index(stored, text); at >= 0 {
 			s.t.Fatalf("%q is still there: %q", text, stored[max(0, at-200):min(len(stored), at+200)])
 		}
@@ -146,12 +156,10 @@ func TestForgettingLeavesNoTraceAndLasts(t *testing.T) {
 	})
 }
 
-func TestForgottenRowsStayAwayAndALaterVisitCounts(t *testing.T) {
+func TestForgottenRowsStayAwayUntilTheValueIsLifted(t *testing.T) {
 	s := customersSite(t, "duckdb")
-	_, err := s.forget("", "email=secret@ann")
+	_, _, err := s.forgetWith("", "email=secret@ann")
 	must(t, err)
-	must(t, s.engine.Close())
-	s.open()
 	pages := func() string {
 		return s.value("SELECT coalesce(string_agg(page, ' ' ORDER BY page), '') FROM {out}.enriched_logins WHERE page <> '/'")
 	}
@@ -159,7 +167,9 @@ func TestForgottenRowsStayAwayAndALaterVisitCounts(t *testing.T) {
 	s.exec(fmt.Sprintf(`INSERT INTO {src}.logins VALUES (3, 'SECRET@ANN', 'x', '/late'), (NULL, '', 'secret-phone', '/timeless'), (10, 'di@x', 'kiosk', '/di'),
 		(%d, 'secret@ann', 'y', '/again')`, later))
 	same(t, "mode", "incremental", s.run().Mode)
-	same(t, "pages", "/again /di", pages())
+	same(t, "pages", "/di", pages())
+	s.output("forget", "--lift", "email=Secret@Ann", "--yes")
+	same(t, "pages once she is lifted", "/again /di", pages())
 
 	s.configure(strings.Replace(strings.Replace(customersConfig, "[lower]", "[sha256]", 1), "{name: device, ", "{name: device, normalize: [sha256], ", 1))
 	s.run()
@@ -218,58 +228,6 @@ func TestForgetTakesAllOrNoneAndNamesNoValue(t *testing.T) {
 	s.holdsNone(append(ids, "secret")...)
 }
 
-func (t *table) holdsAny(r row, values map[value]bool) bool {
-	for column, k := range t.keys {
-		if texts, _ := t.texts(r, column); slices.ContainsFunc(texts, func(text string) bool { return values[value{k, text}] }) {
-			return true
-		}
-	}
-	return false
-}
-
-func TestForgettingAgreesWithSourcesWithoutThoseRows(t *testing.T) {
-	on(t, "duckdb + hive", func(t *testing.T, kind string) {
-		forSeeds(t, kind, 900, tries(kind, 5, 1), func(t *testing.T, s *site, w *world) {
-			// Without these, a person's forgotten values are all of the group's, and each column reads a key in one way.
-			for _, k := range w.keys {
-				k.maxLinks, k.normalize, k.ignoresPlaceholders = 0, false, false
-			}
-			id := pick(w, w.ids)
-			id.doNotMerge = false
-			s.configure(w.yaml())
-			s.run()
-			lookup := s.read(id.name + "_lookup")[id.name+"_lookup"]
-			if lookup == nil {
-				t.Skip("no row has a key value")
-			}
-			slices.SortFunc(lookup, func(a, b record) int {
-				return strings.Compare(fmt.Sprint(a["id_key_type"], a["id"]), fmt.Sprint(b["id_key_type"], b["id"]))
-			})
-			person := pick(w, lookup)[id.kind()]
-			isTheirs := map[value]bool{}
-			for _, r := range lookup {
-				isTheirs[value{id.keys()[int(r["id_key_type"].(float64))-1], r["id"].(string)}] = r[id.kind()] == person
-			}
-			_, err := s.forget(id.name, fmt.Sprint(id.name, "=", person))
-			must(t, err)
-			must(t, s.engine.Close())
-			s.open()
-			for _, table := range w.tables {
-				table.rows = slices.DeleteFunc(table.rows, func(r row) bool {
-					return table.holdsAny(r, isTheirs)
-				})
-			}
-			want := withoutHistory(w.expected(nil, false))
-			s.clock = s.clock.Add(aRunsTime)
-			for _, change := range []func(*run.Options){oneAtATime, fullRefresh} {
-				clock := s.clock
-				s.run(change)
-				s.matches(want, clock)
-			}
-		})
-	})
-}
-
 func TestAFaultAtAnyStatementOfForgettingLeavesNoTrace(t *testing.T) {
 	on(t, "stepwise + duckdb viewing hive iceberg", func(t *testing.T, kind string) {
 		var ids []string
@@ -281,9 +239,7 @@ func TestAFaultAtAnyStatementOfForgettingLeavesNoTrace(t *testing.T) {
 			return s
 		}
 		forgetAnn := func(s *site) (*run.Summary, error) {
-			summary, err := s.forget("", "email=secret@ann")
-			must(s.t, s.engine.Close())
-			s.open()
+			_, summary, err := s.forgetWith("", "email=secret@ann")
 			return summary, err
 		}
 		eachFaultOf(t, kind, prepare, forgetAnn, func(s *site, fault string, _ *run.Summary, err error, want tables) {

@@ -37,23 +37,20 @@ func TestEveryStoredFormatIsBuiltOn(t *testing.T) {
 		on(t, kind, func(t *testing.T, kind string) {
 			files, err := filepath.Glob("testdata/formats/*-" + writer + ".sql")
 			must(t, err)
-			undisturbed := shopSite(t, kind)
-			wantAfterNight := map[int]tables{}
-			for night := 1; night <= 3; night++ {
-				undisturbed.night(min(night, 2))
-				undisturbed.run()
-				wantAfterNight[night] = undisturbed.everything()
-			}
 			for _, file := range files {
-				s, night := shopSite(t, kind), 2
+				s, undisturbed, nights := shopSite(t, kind), shopSite(t, kind), 2
 				must(t, s.send(readFile(t, file)))
 				if strings.Contains(file, "mid-publish") {
-					s.clock, night = s.clock.Add(aRunsTime), 3
+					s.clock, nights = s.clock.Add(aRunsTime), 3
 				}
-				s.night(2)
-				same(t, "mode after "+file, "incremental", s.run().Mode)
-				same(t, "tables after "+file, wantAfterNight[night], s.everything())
-				same(t, "runs after "+file, fmt.Sprint(night), s.value("SELECT count(*) FROM {out}.idunify_state WHERE kind = 'run'"))
+				isOfEarlierFormat := !strings.HasPrefix(filepath.Base(file), fmt.Sprint(layout.Format, "-"))
+				for night := 1; night <= nights; night++ {
+					undisturbed.night(min(night, 2))
+					undisturbed.run(func(o *run.Options) { o.FullRefresh = isOfEarlierFormat && night == nights })
+				}
+				same(t, "the run after "+file+" is full", isOfEarlierFormat, s.run().Mode == "full")
+				same(t, "tables after "+file, undisturbed.everything(), s.everything())
+				same(t, "runs after "+file, fmt.Sprint(nights), s.value("SELECT count(*) FROM {out}.idunify_state WHERE kind = 'run'"))
 			}
 			same(t, "formats that have files", true, len(files) >= layout.Format)
 		})
@@ -69,6 +66,9 @@ func TestStoreThisFormat(t *testing.T) {
 		s.night(1)
 		s.run()
 		s.store(fmt.Sprintf("testdata/formats/%d-%s.sql", layout.Format, writer))
+		club := clubSite(t, kind)
+		club.liveThroughErasures(func(command string, flags ...string) { club.output(command, flags...) })
+		club.store(fmt.Sprintf("testdata/formats/club/%d-%s.sql", layout.Format, writer))
 		if kind == "hive" {
 			s.night(2)
 			s.interruptPublishing(3)

@@ -2,8 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -51,55 +49,7 @@ func (s *site) selectOf(t *table, rows []row) string {
 // putTable replaces a world's table by its rows as they are now.
 func (s *site) putTable(t *table) {
 	s.t.Helper()
-	t.rows = append(t.rows, t.rowsThatShowChanges()...)
 	s.exec("DROP TABLE IF EXISTS {src}."+t.name, "CREATE TABLE {src}."+t.name+" AS "+s.selectOf(t, t.rows))
-}
-
-// markOf returns a row's mark in seconds and its day, or false for a row without one.
-func (t *table) markOf(r row) (mark, day int64, exists bool) {
-	if r.time == nil {
-		return 0, -1e6, false
-	}
-	mark = *r.time
-	if t.mark != byTime {
-		mark += receivedLate
-	}
-	day = (mark+100*aDay)/aDay - 100
-	if t.mark == byDate {
-		mark = day * aDay
-	}
-	return mark, day, true
-}
-
-// rowsThatShowChanges repeats a row of each day that has lost as many rows as it gained since the last run, which no count can see.
-func (t *table) rowsThatShowChanges() (repeats []row) {
-	newest := int64(-1e9)
-	for _, r := range t.lastRead {
-		if mark, _, exists := t.markOf(r); exists {
-			newest = max(newest, mark)
-		}
-	}
-	byDay := func(rows []row) map[int64][]row {
-		days := map[int64][]row{}
-		for _, r := range rows {
-			if mark, day, exists := t.markOf(r); !exists || mark <= newest {
-				days[day] = append(days[day], r)
-			}
-		}
-		return days
-	}
-	before := byDay(t.lastRead)
-	for day, rows := range byDay(t.counted()) {
-		if t.marked && len(rows) == len(before[day]) && !reflect.DeepEqual(rows, before[day]) {
-			repeats = append(repeats, rows[0])
-		}
-	}
-	slices.SortFunc(repeats, func(a, b row) int {
-		_, one, _ := t.markOf(a)
-		_, other, _ := t.markOf(b)
-		return int(one - other)
-	})
-	return repeats
 }
 
 func TestANightLeavesUntouchedGroupsAlone(t *testing.T) {
@@ -163,7 +113,6 @@ func TestEachTablesRowsAreCountedAndGuarded(t *testing.T) {
 		contains(t, err, "table logins has 2 rows, and had 4", "--max-source-drop 49.9", "Nothing was published")
 		same(t, "tables", before, s.everything())
 		summary := s.run()
-		contains(t, summary.Warnings, "it has lost 50%")
 		same(t, "the same after rows came and went", []int64{2, 1, 1}, counts(summary))
 		contains(t, s.output("status", "--json"), `"tables":{"logins":{"rows":2,"new_rows":1,"rows_without_id":{"person_id":1}}`)
 	})

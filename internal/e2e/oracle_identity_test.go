@@ -31,6 +31,9 @@ func (s *solution) lend(w *world) {
 func (s *solution) pinnedValues(w *world) map[value]string {
 	pinned := map[value]string{}
 	for v, label := range w.pins {
+		if w.record[v].isBarred || w.record[value{v.key, v.key.steps(v.text)}].isBarred {
+			continue
+		}
 		if s.seen[v] == nil {
 			v.text = v.key.steps(v.text)
 		}
@@ -155,7 +158,7 @@ func (s *solution) findKeeper(id string, previous *solution, clock int64) {
 			_, wasThere := previous.owner[other]
 			return other.key == row.keeper.key && s.owner[other] == s.owner[v] && (!wasThere || previous.idOf(previous.owner[other]) != id)
 		}
-		if previous.idOf(previous.owner[v]) == id && (v.key == row.keeper.key || !slices.ContainsFunc(slices.Collect(maps.Keys(s.owner)), isStrangers)) {
+		if previous.idOf(previous.owner[v]) == id && !s.heirless[id] && (v.key == row.keeper.key || !slices.ContainsFunc(slices.Collect(maps.Keys(s.owner)), isStrangers)) {
 			options = append(options, v)
 		}
 	}

@@ -51,6 +51,8 @@ type solution struct {
 	isStable  bool
 	issued    map[string]issuedID
 	stableIDs map[value]string
+	// heirless are the ids of people who are being erased.
+	heirless map[string]bool
 }
 
 func (s *solution) number(v value) int { return slices.Index(s.keys(), v.key) + 1 }
@@ -61,15 +63,16 @@ func (s *solution) byRank(a, b value) int {
 
 // texts returns what a row's key column holds after its steps, and the texts that are invalid there.
 func (t *table) texts(r row, column int) (texts, invalid []string) {
-	k, f, cell := t.keys[column], t.forms[column], r.cells[column]
+	k := *t.keys[column]
+	k.normalize = k.normalize && t.forms[column] != unnormalized
+	return t.textsBy(&k, r, column)
+}
+
+// textsBy reads a column by the steps and the placeholders of any key.
+func (t *table) textsBy(k *key, r row, column int) (texts, invalid []string) {
+	f, cell, steps := t.forms[column], r.cells[column], k.steps
 	if cell == nil {
 		return nil, nil
-	}
-	steps := func(text string) string {
-		if f == unnormalized {
-			return text
-		}
-		return k.steps(text)
 	}
 	read := func(text string) string {
 		if k.ignoresPlaceholders && strings.EqualFold(strings.TrimSpace(text), "null") {

@@ -50,24 +50,36 @@ func TestFullRunsAgreeWithUnionFind(t *testing.T) {
 	})
 }
 
+// editable is one of a table's rows, whose cells no other row shares.
+func (w *world) editable(t *table) *row {
+	r := &t.rows[w.random.IntN(len(t.rows))]
+	r.cells = slices.Clone(r.cells)
+	return r
+}
+
 // evolve changes the sources or the config at random, and reports whether that calls for a full run.
 func evolve(s *site, w *world) (full bool) {
 	for _, t := range w.tables {
-		t.lastRead = t.counted()
 		switch n := w.random.IntN(100); {
-		case n < 20 || len(t.rows) == 0:
+		case n < 15 || len(t.rows) == 0:
 			continue
-		case n < 30:
+		case n < 25:
 			t.rows = append(t.rows, w.newRow(t, pick(w, t.rows).time), pick(w, t.rows))
-		case n < 36:
+		case n < 30:
 			t.rows = append(t.rows, w.newRow(t, nil))
-		case n < 50 && len(t.rows) > 1:
+		case n < 42 && len(t.rows) > 1:
 			t.rows = t.rows[1+w.random.IntN(min(len(t.rows)-1, 6)):]
-		case n < 90 && !t.marked && len(t.rows) > 0:
-			edited := w.random.IntN(len(t.rows))
+		case n < 54: // a day gains a late row and loses another, so its count stays
+			replaced := w.random.IntN(len(t.rows))
+			t.rows[replaced] = w.newRow(t, t.rows[replaced].time)
+		case n < 64: // two rows swap a cell
+			one, other, column := w.editable(t), w.editable(t), w.random.IntN(len(t.columns()))
+			one.cells[column], other.cells[column] = other.cells[column], one.cells[column]
+		case n < 70:
+			w.editable(t).time = pick(w, t.rows).time
+		case n < 92:
 			column := w.random.IntN(len(t.columns()))
-			t.rows[edited].cells = slices.Clone(t.rows[edited].cells)
-			t.rows[edited].cells[column] = w.newRow(t, nil).cells[column]
+			w.editable(t).cells[column] = w.newRow(t, nil).cells[column]
 		}
 		w.grow(t, w.random.IntN(5))
 		s.putTable(t)
@@ -184,7 +196,7 @@ func TestASortedChainConvergesInLogarithmicLoops(t *testing.T) {
 	contains(t, err, "did not converge in 3 loops", "--max-loops")
 	same(t, "tables after the failure", nil, s.tableNames())
 
-	summary := s.run()
+	summary := s.run(func(o *run.Options) { o.MaxGroupSize = 100_000 })
 	result := summary.IDs["id"]
 	same(t, "groups and values", []int64{1, 100_000}, []int64{result.Count, result.KeyValues})
 	if result.Loops > 20 {

@@ -14,13 +14,19 @@ func (s *site) rollBack() (*run.Summary, error) {
 	return run.Rollback(s.t.Context(), s.engine, s.config, s.options(oneAtATime))
 }
 
+// withoutHistories leaves the tables that a rollback puts back.
+func withoutHistories(all tables) tables {
+	delete(all, "person_id_result_key_stats")
+	return withoutHistory(all)
+}
+
 func TestARollbackLeavesTheRunBeforeAndWhatFollowsIt(t *testing.T) {
 	on(t, "duckdb viewing + stepwise copying hive iceberg lake/hive", func(t *testing.T, kind string) {
 		direct := pinnedSite(t, kind)
 		direct.run()
 		for _, isFull := range []bool{false, true}[:min(2, tries(kind, 2, 1))] {
 			s := pinnedSite(t, kind)
-			before, clock := s.everything(), s.clock
+			before, clock := withoutHistories(s.everything()), s.clock
 			if isFull { // this night also has other outputs
 				s.configure(strings.ReplaceAll(pinnedConfig, "name: people", "name: others"))
 			}
@@ -28,14 +34,16 @@ func TestARollbackLeavesTheRunBeforeAndWhatFollowsIt(t *testing.T) {
 			s.configure(pinnedConfig)
 			_, err := s.rollBack()
 			must(t, err)
-			same(t, "tables after the rollback", before, s.everything())
+			same(t, "tables after the rollback", before, withoutHistories(s.everything()))
+			same(t, "stats of the first and the undone run", "2", s.value(`SELECT CAST(count(DISTINCT "time") AS VARCHAR) FROM {out}.person_id_result_key_stats`))
+			same(t, "times of the changes, and of those that undo them", "2", s.value(`SELECT CAST(count(DISTINCT "time") AS VARCHAR) FROM {out}.person_id_changes`))
 
 			summary, err := s.rollBack()
 			must(t, err)
 			contains(t, summary.Warnings, "undone already")
 			s.clock = clock
 			same(t, "mode", "incremental", s.run().Mode)
-			same(t, "tables after the next run", direct.everything(), s.everything())
+			same(t, "tables after the next run", withoutHistories(direct.everything()), withoutHistories(s.everything()))
 			same(t, "kept tables", nil, s.listing().Where(func(name string) bool { return strings.HasSuffix(name, "_kept_"+layout.StateTable) }))
 		}
 	})

@@ -11,9 +11,12 @@ import (
 	"github.com/idunify/idunify/internal/engine"
 )
 
-// blindScript compiles without looking at the engine's column types.
+// blindScript compiles without looking at the engine's column types. On a shared server, other tests' schemas have records of erased people.
 func (s *site) blindScript(options compiler.Options) string {
 	s.t.Helper()
+	if !s.engine.Embedded {
+		options.ForgottenFrom = "none"
+	}
 	loaded, err := compiler.Load(s.path, compiler.LoadOptions{Params: map[string]string{"db": s.sources}})
 	must(s.t, err)
 	options.Dialect, options.Connector = s.engine.Target.Dialect, s.engine.Target.Connector

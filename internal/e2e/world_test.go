@@ -16,6 +16,9 @@ type world struct {
 	ids    []*identity // parents first
 	pins   map[value]string
 	now    int64 // no row is later
+	// record holds the values of forgotten people, and readings the ways in which cells were read when they were recorded.
+	record   map[value]entry
+	readings map[reading]bool
 }
 
 type key struct {
@@ -51,11 +54,11 @@ type table struct {
 	forms  []form // how each of those holds its key
 	marked bool
 	mark   markForm
-	// lastRead are the rows that counted before the table last began to change.
-	lastRead []row
 	// filtered tables leave out the rows whose note is v7.
 	filtered bool
 	rows     []row
+	// isAbsent, if set, chooses the rows of forgotten people.
+	isAbsent func(row) bool
 }
 
 type form int
@@ -72,7 +75,7 @@ const (
 
 func (t *table) counts(r row) bool {
 	note := r.cells[len(t.keys)]
-	return !t.filtered || note == nil || *note != "v7"
+	return (!t.filtered || note == nil || *note != "v7") && (t.isAbsent == nil || !t.isAbsent(r))
 }
 
 func (t *table) counted() []row {
@@ -379,7 +382,7 @@ func (t *table) config() record {
 		column["key"] = k.name
 		columns = append(columns, column)
 	}
-	r := record{"database": "${db}", "table": t.name, "key_columns": columns}
+	r := record{"database": "${db}", "table": t.name, "key_columns": columns, "time_unit": "seconds"}
 	if t.filtered {
 		r["where"] = "note IS DISTINCT FROM 'v7'"
 	}

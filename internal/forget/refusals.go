@@ -85,11 +85,13 @@ func (o *Order) refuseSeveralPeople(ctx context.Context, found run.Found, verdic
 			refusal.Place = request.Place
 		}
 	}
+	keyValues, err := ask(ctx, found.Engine, "members of group", struct{ Members, ID string }{found.Members, groupID}, func(keyValue *string) []any { return []any{keyValue} })
+	if err != nil {
+		return err
+	}
 	var values []group.Value
-	for _, member := range members {
-		if member[0] == groupID {
-			values = append(values, valueOf(member[1]))
-		}
+	for _, keyValue := range keyValues {
+		values = append(values, valueOf(keyValue))
 	}
 	pins, err := readPins(ctx, found)
 	if err != nil {

@@ -28,12 +28,13 @@ func Open(ctx context.Context, u *config.Unification, result *published.Result) 
 	if err != nil || !current.IsWhole() {
 		return Source{Result: result, config: u}, err
 	}
-	current.Upgrade(u)
 	result.TrustEnrichedIDs = current.Baseline.Quality == state.Exact
 	from := Source{Result: result, config: u}
 	switch {
 	case current.Baseline.Quality == state.Partial:
 		from.whyRowsMislead = "the last run skipped an id or the enrichments"
+	case current.Format == 1:
+		from.whyRowsMislead = "an earlier release wrote the tables, and its state can't tell whether the config has changed"
 	case current.Baseline.Digest != u.IDsDigest():
 		from.whyRowsMislead = "the config has changed since the last run"
 	}

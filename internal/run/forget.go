@@ -103,6 +103,7 @@ func (r *runner) findPeople(ctx context.Context, chosen mode) (mode, error) {
 	if err := w.finish(ctx); err != nil {
 		return mode{}, err
 	}
+	r.updateSummary(func(s *Summary) { r.warnedInSearch = slices.Clone(s.Warnings) })
 	found := Found{Site: r.site(), Named: w.binder.Table(people.Named), Members: w.binder.Table(people.Members), Values: w.binder.Table(people.Values)}
 	if people.Pins != nil {
 		found.Pins = w.binder.Table(*people.Pins)

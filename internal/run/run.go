@@ -51,6 +51,8 @@ type runner struct {
 	eraser  Eraser
 	changes []Change
 	lift    func(context.Context, Site) ([]string, error)
+	// warnedInSearch are the warnings that Forget need not give again when it builds the groups a second time.
+	warnedInSearch []string
 	// leftBehind says why old tables could not be dropped.
 	leftBehind error
 

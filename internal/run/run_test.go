@@ -82,7 +82,7 @@ func TestAScratchTableIsDroppedAfterItsLastReader(t *testing.T) {
 	reads := plan.SQL(links.String() + days.String())
 	scratch := newScratchTables(&plan.Plan{
 		Steps:    []plan.Step{{Table: links}, {Table: days}, {SQL: reads}, {SQL: reads}},
-		Measures: plan.Measures{HasMarks: true, Days: days},
+		Measures: plan.Measures{Days: &days},
 	})
 	scratch.add(links, "drop links")
 	scratch.add(days, "drop days")

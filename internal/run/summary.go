@@ -66,12 +66,11 @@ type TaskTime struct {
 
 func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
 
-// warn gives each warning once, though `forget` builds the groups twice.
 func (r *runner) warn(format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
 	isNew := false
 	r.updateSummary(func(s *Summary) {
-		isNew = !slices.Contains(s.Warnings, text)
+		isNew = !slices.Contains(r.warnedInSearch, text)
 		if isNew {
 			s.Warnings = append(s.Warnings, text)
 		}

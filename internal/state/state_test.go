@@ -1,13 +1,11 @@
 package state_test
 
 import (
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/publish"
 	"github.com/idunify/idunify/internal/sqltype"
 	"github.com/idunify/idunify/internal/state"
@@ -58,19 +56,5 @@ func TestDamageIsNamed(t *testing.T) {
 	}
 	if missing := state.MissingColumn([]sqltype.Column{{Name: "format_version", Type: "integer"}, {Name: "kind", Type: "bigint"}}); missing != "kind" {
 		t.Errorf("the missing column is %q", missing)
-	}
-}
-
-func TestFormatOneIsUpgradedOnlyForItsOwnConfig(t *testing.T) {
-	u, err := config.Load("../../examples/shop/unify.yml", config.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for digest, upgrades := range map[string]bool{u.WholeDigest(): true, "another config's": false} {
-		s := state.State{Format: 1, Baseline: state.Baseline{Digest: digest}, Masters: map[string]string{"people": "="}}
-		s.Upgrade(u)
-		if (s.Baseline.Digest == u.IDsDigest()) != upgrades || strings.HasPrefix(s.Masters["people"], u.Masters[0].Digest()) != upgrades {
-			t.Errorf("%s became %+v", digest, s)
-		}
 	}
 }

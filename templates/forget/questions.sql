@@ -18,5 +18,6 @@ first_values AS (
 SELECT group_id, key_value FROM first_values WHERE amount > 1 ORDER BY group_id, key_value
 {{- end}}
 
+{{define "members of group"}}SELECT key_value FROM {{.Members}} WHERE group_id = {{literal .ID}}{{end}}
 {{define "values of people"}}SELECT group_id, key_name, key_text, kind, absent_until FROM {{.Values}}{{end}}
 {{define "pins in the graph"}}SELECT key_value, person FROM {{.Pins}} WHERE is_in_graph{{end}}
