@@ -22,7 +22,7 @@ func (s *site) logins(rows ...row) {
 	s.put("visits", []string{"device"}, nil)
 }
 
-func (s *site) idOf(text string) string {
+func (s *site) groupOf(text string) string {
 	s.t.Helper()
 	return s.value("SELECT canonical_id FROM {out}.person_id_lookup WHERE id = '" + text + "'")
 }
@@ -44,12 +44,12 @@ func TestForgetErasesThePersonsEarlierIDsAndNoStrangers(t *testing.T) {
 		}
 		// Ann changes her email twice. A bad row joins Bob to her for a night, and he then gets a better email.
 		night(at(1, "ann@3", "c1"), at(1, "bob@2", "c2"))
-		ids, bobs := []string{s.idOf("c1")}, s.idOf("c2")
+		ids, bobs := []string{s.groupOf("c1")}, s.groupOf("c2")
 		night(at(1, "ann@3", "c1"), at(1, "bob@2", "c2"), at(2, "bob@2", "c1"))
 		night(at(1, "ann@3", "c1"), at(1, "bob@2", "c2"), at(3, "bob@1", "c2"))
 		for _, email := range []string{"ann@2", "ann@1"} {
 			night(at(1, email, "c1"), at(1, "bob@2", "c2"), at(3, "bob@1", "c2"))
-			ids = append(ids, s.idOf("c1"))
+			ids = append(ids, s.groupOf("c1"))
 		}
 		erased := s.erasedBy("email=ann@1")
 		same(t, "erased ids", slices.Compact(slices.Sorted(slices.Values(ids))), erased)
@@ -78,7 +78,7 @@ func TestAnIDWhoseRowsWereDeletedFirstStillNamesItsValues(t *testing.T) {
 	s.configure(stableConfig)
 	s.logins(at(1, "ann", "d1"), at(1, "bob", "d2"))
 	s.run()
-	hers := s.idOf("ann")
+	hers := s.groupOf("ann")
 	s.logins(at(1, "bob", "d2"))
 	same(t, "erased ids", []string{hers}, s.erasedBy("person_id="+hers))
 	s.logins(at(1, "ann", ""), at(1, "", "d1"), at(1, "bob", "d2"))
