@@ -20,6 +20,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/planner"
+	"github.com/idunify/idunify/internal/safefile"
 )
 
 const defaultEngine = "duckdb:idunify.duckdb"
@@ -121,10 +122,13 @@ func (a *app) withEngine(ctx context.Context, mode access, work func(*engine.Eng
 
 // withFiles opens a DuckDB that stores nothing, to read source files.
 func (a *app) withFiles(ctx context.Context, work func(*engine.Engine) error) error {
-	return withOpen(ctx, "duckdb::memory:", engine.Options{}, work)
+	return withOpen(ctx, "duckdb::memory:", engine.Options{MemoryLimit: a.connection.MemoryLimit}, work)
 }
 
 func withOpen(ctx context.Context, url string, options engine.Options, work func(*engine.Engine) error) error {
+	// DuckDB leaves the modes of its files to the umask.
+	restoreUmask := safefile.TightenUmask()
+	defer restoreUmask()
 	e, err := engine.Open(ctx, url, options)
 	if err != nil {
 		return err
@@ -165,27 +169,4 @@ func printableLines(text string) string {
 		lines[i] = diag.Printable(line)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// writeFile replaces a file only once all of it is written.
-func writeFile(path string, write func(w io.Writer) error) error {
-	return replaceFile(path, func(partial string) error {
-		file, err := os.Create(partial)
-		if err != nil {
-			return err
-		}
-		return errors.Join(write(file), file.Close())
-	})
-}
-
-func replaceFile(path string, write func(partial string) error) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return write(path) // a pipe or a device
-	}
-	partial := fmt.Sprintf("%s.%d.partial", path, os.Getpid())
-	defer os.Remove(partial)
-	if err := write(partial); err != nil {
-		return err
-	}
-	return os.Rename(partial, path)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/generate"
 	"github.com/idunify/idunify/internal/monitor"
+	"github.com/idunify/idunify/internal/safefile"
 )
 
 func (a *app) generateCommand() *cobra.Command {
@@ -162,7 +163,7 @@ func (a *app) writeGenerated(path string, u *config.Unification, write func(io.W
 	if path == "" {
 		return write(a.stdout)
 	}
-	if err := writeFile(path, write); err != nil {
+	if err := safefile.Write(path, safefile.Ordinary, write); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.stderr, "Wrote %s.\n", path)

@@ -17,6 +17,7 @@ import (
 	"github.com/idunify/idunify/internal/discover"
 	"github.com/idunify/idunify/internal/draft"
 	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/safefile"
 )
 
 // draftConfig is `init DIR --from SOURCE`.
@@ -106,12 +107,13 @@ func (a *app) writeDraft(ctx context.Context, e *engine.Engine, source *draft.So
 }
 
 // createDraftFiles writes the config, and beside it the schema for editors unless that is there.
+// The config quotes cells, so it is private.
 func createDraftFiles(path, yaml string) error {
 	schema, err := examples.Shop.ReadFile("shop/" + draft.SchemaFile)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), safefile.PrivateFolder); err != nil {
 		return err
 	}
 	if err := createFile(path, []byte(yaml)); err != nil {
@@ -125,7 +127,7 @@ func createDraftFiles(path, yaml string) error {
 
 // createFile fails if the file exists, and leaves none if it can't write it whole.
 func createFile(path string, content []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, safefile.Private)
 	if err != nil {
 		return err
 	}

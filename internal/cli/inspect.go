@@ -20,6 +20,7 @@ import (
 	"github.com/idunify/idunify/internal/published"
 	"github.com/idunify/idunify/internal/report"
 	"github.com/idunify/idunify/internal/run"
+	"github.com/idunify/idunify/internal/safefile"
 )
 
 // withPublished opens the engine to read what a run left, and says to run first if that is not there.
@@ -125,7 +126,7 @@ func (a *app) reportCommand() *cobra.Command {
 		return a.withPublished(ctx, u, func(e *engine.Engine, schema layout.Schema) error {
 			page, err := report.Read(ctx, e, schema, u, *redact)
 			if err == nil {
-				err = writeFile(*out, page.Write)
+				err = safefile.Write(*out, safefile.Private, page.Write)
 			}
 			if err == nil {
 				fmt.Fprintf(a.stderr, "Wrote %s.\n", *out)

@@ -17,6 +17,7 @@ import (
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/migrate"
 	"github.com/idunify/idunify/internal/published"
+	"github.com/idunify/idunify/internal/safefile"
 )
 
 // otherResult names the result that adopt and compare read.
@@ -110,7 +111,7 @@ func (a *app) compareCommand() *cobra.Command {
 				}
 			}
 			if *out != "" {
-				err = writeFile(*out, func(w io.Writer) error { return writeChanges(ctx, w, others, ours) })
+				err = safefile.Write(*out, safefile.Private, func(w io.Writer) error { return writeChanges(ctx, w, others, ours) })
 			}
 			if a.json {
 				return errors.Join(err, printJSON(a.stdout, struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/plan"
+	"github.com/idunify/idunify/internal/safefile"
 )
 
 // logStatements has the engine's statements written to a file, unless the path is "". A disk that fills up costs a warning, not the run.
@@ -18,7 +19,7 @@ func (a *app) logStatements(path string) (closeLog func(), err error) {
 		return func() {}, nil
 	}
 	// Statements may quote key values, so the file is its owner's alone.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, safefile.Private)
 	if err != nil {
 		return nil, diag.Errorf("--sql-log: %v", err)
 	}

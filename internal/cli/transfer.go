@@ -17,6 +17,7 @@ import (
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/published"
+	"github.com/idunify/idunify/internal/safefile"
 	"github.com/idunify/idunify/internal/sqltype"
 	"github.com/idunify/idunify/internal/transfer"
 )
@@ -99,7 +100,7 @@ func (a *app) export(ctx context.Context, e *engine.Engine, schema layout.Schema
 	}
 	columns, err := e.Columns(ctx, schema, names)
 	if flags.out != "" {
-		err = errors.Join(err, os.MkdirAll(flags.out, 0o777))
+		err = errors.Join(err, os.MkdirAll(flags.out, safefile.PrivateFolder))
 	}
 	for _, name := range names {
 		if err != nil {
@@ -122,9 +123,9 @@ func (a *app) export(ctx context.Context, e *engine.Engine, schema layout.Schema
 		case flags.out == "":
 			return write(a.stdout)
 		case flags.format == "parquet":
-			err = replaceFile(path, func(partial string) error { return table.WriteParquet(ctx, partial) })
+			err = safefile.Replace(path, safefile.Private, func(partial string) error { return table.WriteParquet(ctx, partial) })
 		default:
-			err = writeFile(path, write)
+			err = safefile.Write(path, safefile.Private, write)
 		}
 	}
 	if err == nil {

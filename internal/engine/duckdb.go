@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -23,6 +22,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/javaregexp"
 	"github.com/idunify/idunify/internal/layout"
+	"github.com/idunify/idunify/internal/safefile"
 	"github.com/idunify/idunify/templates"
 )
 
@@ -33,8 +33,13 @@ const inMemory = ":memory:"
 
 // embedded sends statements to DuckDB.
 type embedded struct {
-	// created is the file that opening made. It is removed again if nothing was ever put into it.
-	created string
+	// created is the file that opening made, or nil. It is removed again if nothing was ever put into it.
+	created *newFile
+	// written is nil for a reader and in memory, and memory is nil for a file.
+	written *writtenFile
+	memory  *memorySpill
+	// closing makes a second Close harmless, when the files may be another process's.
+	closing sync.Once
 }
 
 // readerPatience outlasts an export or a look at a person, and not a notebook that was left open.
@@ -51,37 +56,84 @@ func openDuckDB(ctx context.Context, path string, options Options) (*Engine, err
 	settings := url.Values{
 		"autoinstall_known_extensions": {"false"}, "autoload_known_extensions": {"false"}, "storage_compatibility_version": {storageVersion},
 	}
-	var driver embedded
+	driver := &embedded{}
 	info, err := os.Stat(path)
-	// An empty file is what a full disk leaves.
 	switch missing := errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0; {
 	case path == inMemory:
 	case missing && options.ReadOnly:
 		path = inMemory // it reads as an empty database
 	case missing:
-		if err == nil {
-			removeFile(path)
-		}
-		driver.created = path
+		driver.created = &newFile{safefile.Resolve(path), info}
 	case options.ReadOnly:
 		settings.Set("access_mode", "read_only")
 	}
-	connector, err := connect(ctx, path, settings, cmp.Or(options.ReaderPatience, readerPatience))
+	connector, err := driver.open(ctx, path, settings, options)
 	if err != nil {
-		if _, isBusy := errors.AsType[*BusyError](err); !isBusy && driver.created != "" {
-			removeFile(path)
-		}
 		return nil, err
 	}
 	e := &Engine{Target: target, SQL: templates.For(target), Embedded: true, db: sql.OpenDB(connector), driver: driver, log: options.Log}
-	e.Database, _ = filepath.Abs(path)
+	e.Database = safefile.Resolve(path)
 	if path == inMemory {
 		e.Database = fmt.Sprintf("%p", e)
 	}
-	if err := e.configure(ctx, options); err != nil {
+	err = driver.settleFiles(ctx, e, path, options.ReadOnly)
+	if err == nil {
+		err = e.configure(ctx, options)
+	}
+	if err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
+}
+
+func (d *embedded) open(ctx context.Context, path string, settings url.Values, options Options) (*duckdb.Connector, error) {
+	if path != inMemory && !options.ReadOnly {
+		if err := refuseStrangeLog(safefile.Resolve(path)); err != nil {
+			return nil, err
+		}
+	}
+	if d.created != nil {
+		d.created.makeRoom()
+		if _, err := os.Readlink(path); err == nil {
+			path = d.created.path // DuckDB would put the log beside the link, where no later process looks
+		}
+	}
+	connector, err := connect(ctx, path, settings, cmp.Or(options.ReaderPatience, readerPatience))
+	if _, isBusy := errors.AsType[*BusyError](err); err != nil && !isBusy && d.created != nil {
+		d.created.undo()
+	}
+	return connector, err
+}
+
+// settleFiles takes charge of the files of a database that has just been opened.
+// A reader leaves its spill folder to DuckDB, and shares it with the other readers.
+func (d *embedded) settleFiles(ctx context.Context, e *Engine, path string, isReader bool) error {
+	spillTo := func(folder string) error { return e.Exec(ctx, SQL(e.SQL.Render("spill folder", folder))) }
+	if path == inMemory {
+		d.memory = newMemorySpill()
+		return spillTo(d.memory.folder)
+	}
+	if d.created != nil {
+		if err := d.created.restrict(); err != nil {
+			return err
+		}
+	}
+	isStored, err := Value[bool](ctx, e, SQL(e.SQL.Render("is stored", nil)))
+	switch {
+	case err != nil:
+		return err
+	case !isStored:
+		// DuckDB shows a CSV, JSON or Parquet file as a database in memory, where a run's result would be lost.
+		return diag.Errorf("%s is a file of data, and --engine needs a DuckDB database; name another file", path)
+	case isReader:
+		return nil
+	}
+	var isFirst bool
+	d.written, isFirst = useWrittenFile(e.Database)
+	if !isFirst {
+		return nil
+	}
+	return spillTo(d.written.spillFolder)
 }
 
 func (e *Engine) configure(ctx context.Context, options Options) error {
@@ -110,19 +162,34 @@ func (e *Engine) configure(ctx context.Context, options Options) error {
 	return err
 }
 
-func (embedded) send(_ Statement, do func(args ...any) error) (string, error) {
+func (d *embedded) send(_ Statement, do func(args ...any) error) (string, error) {
+	if d.written != nil {
+		d.written.keepPrivate()
+		defer d.written.keepPrivate()
+	}
 	if err := do(); err != nil {
 		return "", &Error{Message: strings.TrimPrefix(firstLines(err.Error()), "Invalid Input Error: ")}
 	}
 	return "", nil
 }
 
-func (d embedded) close(e *Engine) error {
-	if d.created != "" {
+func (d *embedded) close(e *Engine) (err error) {
+	d.closing.Do(func() { err = d.closeAndTidy(e) })
+	return err
+}
+
+func (d *embedded) closeAndTidy(e *Engine) error {
+	if d.created != nil {
 		if tables, err := Value[int64](context.Background(), e, SQL(e.SQL.Render("count stored", nil))); err == nil && tables == 0 {
 			// While the file is still locked, so that no other run has begun to use it.
-			removeFile(d.created)
+			d.created.undo()
 		}
+	}
+	if d.memory != nil {
+		defer d.memory.remove()
+	}
+	if d.written != nil {
+		return d.written.release(e.db.Close)
 	}
 	return e.db.Close()
 }

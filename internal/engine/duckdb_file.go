@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -15,6 +16,8 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/duckdb/duckdb-go/v2"
+
+	"github.com/idunify/idunify/internal/safefile"
 )
 
 // storageVersion is the oldest DuckDB that must be able to open the files.
@@ -64,32 +67,37 @@ func driverPath(path string) (string, error) {
 	return "duckdb:" + relative, err
 }
 
-// removeFile removes a database with its log. Windows refuses while it is open, and then it stays.
-func removeFile(path string) {
-	_ = os.Remove(path)
-	_ = os.Remove(path + ".wal")
+// newFile is a database that opening has to create.
+type newFile struct {
+	path string
+	// stub is the empty file that was in its place, as a full disk leaves one, or nil.
+	stub fs.FileInfo
 }
 
-// RewriteFile replaces an embedded database by a copy, which has the older storage format and no bytes of deleted rows.
-// The engine may only be closed afterwards.
-func (e *Engine) RewriteFile(ctx context.Context) error {
-	if !filepath.IsAbs(e.Database) {
-		return nil // it is in memory
+// makeRoom removes the stub, which DuckDB refuses to open.
+func (f *newFile) makeRoom() {
+	if f.stub != nil {
+		_ = os.Remove(f.path) // else opening fails
 	}
-	info, err := os.Stat(e.Database)
-	if err != nil {
-		return err
+}
+
+// restrict is called before anything is stored.
+func (f *newFile) restrict() error {
+	if f.stub != nil {
+		return safefile.CopyAccess(f.path, f.stub)
 	}
-	path, err := filepath.EvalSymlinks(e.Database)
-	if err != nil {
-		return err
+	_ = os.Chmod(f.path, safefile.Private) // it fails only on a file system without modes
+	return nil
+}
+
+// undo leaves the path as it was. Windows refuses to remove an open file, and then that stays.
+func (f *newFile) undo() {
+	_ = os.Remove(logOf(f.path))
+	_ = os.Remove(f.path)
+	if f.stub == nil {
+		return
 	}
-	partial := path + ".partial"
-	removeFile(partial)
-	defer removeFile(partial)
-	copying := e.SQL.Render("copy database", struct{ Catalog, Path, Version string }{e.Catalog, partial, storageVersion})
-	if err := errors.Join(e.Exec(ctx, SQL(copying)), os.Chmod(partial, info.Mode())); err != nil {
-		return fmt.Errorf("copying %s, which is unchanged: %w", e.Database, err)
+	if stub, err := os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, safefile.Private); err == nil {
+		_ = errors.Join(stub.Close(), f.restrict())
 	}
-	return os.Rename(partial, path)
 }

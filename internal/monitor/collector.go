@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/idunify/idunify/internal/diag"
+	"github.com/idunify/idunify/internal/safefile"
 )
 
 // Collector takes OpenLineage events. Its String holds no secret.
@@ -48,13 +49,19 @@ func HoldsCredentials(collector Collector) bool {
 	return isServer && (server.url.User != nil || server.url.RawQuery != "")
 }
 
+// FileOf is the path of the file that a collector appends to, or "" for a server.
+func FileOf(collector Collector) string {
+	path, _ := collector.(fileCollector)
+	return string(path)
+}
+
 // fileCollector appends a line for each event.
 type fileCollector string
 
 func (path fileCollector) String() string { return string(path) }
 
 func (path fileCollector) deliver(_ context.Context, event []byte) error {
-	file, err := os.OpenFile(string(path), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	file, err := os.OpenFile(string(path), os.O_WRONLY|os.O_CREATE|os.O_APPEND, safefile.Ordinary)
 	if err != nil {
 		return err
 	}

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/idunify/idunify/internal/dataset"
+	"github.com/idunify/idunify/internal/safefile"
 )
 
 // Patience is how long an event may take, and the most that lineage adds to a run.
@@ -33,6 +35,12 @@ type Lineage struct {
 
 // StartLineage sends the START event in the background.
 func StartLineage(collector Collector, job Job, patience time.Duration) *Lineage {
+	if path := FileOf(collector); path != "" {
+		// The file is made now, since the command tightens the umask once it has an engine. Delivering reports a failure.
+		if file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, safefile.Ordinary); err == nil {
+			_ = file.Close()
+		}
+	}
 	l := &Lineage{collector, patience, startEvent(job, uuid.Must(uuid.NewV7()).String()), make(chan error, 1)}
 	go func() { l.started <- l.send(l.start, time.Now().Add(patience)) }()
 	return l

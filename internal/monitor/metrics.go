@@ -14,6 +14,7 @@ import (
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/run"
+	"github.com/idunify/idunify/internal/safefile"
 )
 
 const lastSuccessMetric = "idunify_last_success_timestamp_seconds"
@@ -53,7 +54,8 @@ func WriteMetrics(path string, outcome Outcome) error {
 	g.addRun(outcome)
 	g.addIDs(outcome.Summary)
 	g.addTables(outcome.Summary)
-	return prometheus.WriteToTextfile(path, registry)
+	// The library lets everybody read a new file, as the exporter must.
+	return safefile.Replace(path, safefile.Ordinary, func(partial string) error { return prometheus.WriteToTextfile(partial, registry) })
 }
 
 // readLastSuccess gives zeros for a file that is missing or holds something else.

@@ -1,7 +1,8 @@
 {{/* Every cell leaves the engine as text, so that no driver's types come between. */}}
 {{define "as texts"}}SELECT {{range $i, $column := .Columns}}{{if $i}}, {{end}}{{text (name .Name) .Type}}{{end}} FROM {{.Table}}{{end}}
 
-{{define "copy to parquet"}}COPY {{.Table}} TO {{literal .Path}} (FORMAT parquet){{end}}
+{{/* The file exists, with the mode that it must have. */}}
+{{define "copy to parquet"}}COPY {{.Table}} TO {{literal .Path}} (FORMAT parquet, USE_TMP_FILE false){{end}}
 
 {{define "create source" -}}
 CREATE TABLE {{.Table}} ({{range $i, $column := .Columns}}{{comma $i}}
