@@ -93,7 +93,7 @@ func (d *embedded) open(ctx context.Context, path string, settings url.Values, o
 		}
 	}
 	if d.created != nil {
-		d.created.makeRoom()
+		d.created.create(ctx, settings)
 		if _, err := os.Readlink(path); err == nil {
 			path = d.created.path // DuckDB would put the log beside the link, where no later process looks
 		}

@@ -74,10 +74,27 @@ type newFile struct {
 	stub fs.FileInfo
 }
 
-// makeRoom removes the stub, which DuckDB refuses to open.
-func (f *newFile) makeRoom() {
+// create makes an empty database in a private folder and links it into place, since whoever opened it before it was restricted could go on reading it.
+// Where that fails, as on a file system without hard links, opening creates the file or says why it can't.
+func (f *newFile) create(ctx context.Context, settings url.Values) {
 	if f.stub != nil {
-		_ = os.Remove(f.path) // else opening fails
+		_ = os.Remove(f.path) // DuckDB refuses an empty file
+	}
+	if _, err := os.Lstat(logOf(f.path)); err == nil {
+		return // DuckDB discards a log that has lost its database only if it creates the file itself
+	}
+	folder, err := newCopyFolder(f.path)
+	if err != nil {
+		return
+	}
+	defer os.RemoveAll(folder)
+	empty := filepath.Join(folder, copyName)
+	connector, err := connect(ctx, empty, settings, readerPatience)
+	if err != nil {
+		return
+	}
+	if err := errors.Join(connector.Close(), os.Chmod(empty, safefile.Private)); err == nil {
+		_ = os.Link(empty, f.path)
 	}
 }
 

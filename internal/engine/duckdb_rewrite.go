@@ -23,6 +23,10 @@ const (
 	copyName = "idunify_copy"
 )
 
+func newCopyFolder(database string) (string, error) {
+	return os.MkdirTemp(filepath.Dir(database), filepath.Base(database)+copySuffix)
+}
+
 // RewriteFile replaces an embedded database by a copy, which has the older storage format and no bytes of deleted rows.
 // It fails too if files that a dead process left could not be removed. The engine may only be closed afterwards.
 func (e *Engine) RewriteFile(ctx context.Context) error {
@@ -44,7 +48,7 @@ func (e *Engine) replaceByCopy(ctx context.Context, file *writtenFile) error {
 	if err != nil {
 		return err
 	}
-	folder, err := os.MkdirTemp(filepath.Dir(file.path), filepath.Base(file.path)+copySuffix)
+	folder, err := newCopyFolder(file.path)
 	if err != nil {
 		return err
 	}
@@ -107,7 +111,7 @@ func removeCopies(database string) error {
 func removeLooseCopy(database string) error {
 	const checksumBytes, magic = 8, "DUCK"
 	path := database + ".partial"
-	if safefile.Same(path, database) {
+	if safefile.PlaceOf(path).Same(safefile.PlaceOf(database)) {
 		return nil
 	}
 	start, _ := firstBytes(path, checksumBytes+int64(len(magic))) // what can't be read can't be told from a user's file
