@@ -2,13 +2,9 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +18,8 @@ const (
 	exitFailed
 	exitWrongCall
 	exitLocked
+	// exitOutputClosed is what a shell reports for a program that SIGPIPE has ended.
+	exitOutputClosed = 141
 )
 
 // errQuiet fails a command that has already said all there is to say.
@@ -29,10 +27,8 @@ var errQuiet = errors.New("failed")
 
 // Run runs a command line, and returns its exit status.
 func Run(args []string, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignalled()
 	defer stop()
-	// The first signal cancels the work. Stopping then lets a second one kill the process.
-	context.AfterFunc(ctx, stop)
 
 	app := &app{args: args, stdout: stdout, stderr: stderr}
 	root := app.rootCommand()
@@ -47,6 +43,8 @@ func Run(args []string, stdout, stderr io.Writer) int {
 		return exitOK
 	case errors.Is(err, errQuiet):
 		return exitFailed
+	case isOnlyClosedOutput(err):
+		return exitOutputClosed
 	case !app.started:
 		fmt.Fprintf(stderr, "idunify: %v\nSee `%s --help`.\n", err, command.CommandPath())
 		return exitWrongCall

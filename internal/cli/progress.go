@@ -47,10 +47,7 @@ func (p *progress) observe(event run.Event) {
 	case run.Started:
 		p.lastLine[event.Task] = time.Now()
 		if p.terminal != nil {
-			p.bars[event.Task] = p.terminal.AddBar(0, mpb.BarRemoveOnComplete(),
-				mpb.PrependDecorators(decor.Elapsed(decor.ET_STYLE_GO, decor.WC{W: 8}), decor.Name("  "+event.Task+" ", decor.WCSyncWidthR)),
-				mpb.AppendDecorators(decor.Percentage()))
-			p.bars[event.Task].SetTotal(100, false)
+			p.addBar(event.Task)
 		}
 	case run.Progressed:
 		if bar != nil {
@@ -69,6 +66,17 @@ func (p *progress) observe(event run.Event) {
 			line += ": " + event.Text
 		}
 		fmt.Fprintln(p.out, line)
+	}
+}
+
+// addBar adds none once the terminal has gone.
+func (p *progress) addBar(task string) {
+	bar, err := p.terminal.Add(0, mpb.BarStyle().Build(), mpb.BarRemoveOnComplete(),
+		mpb.PrependDecorators(decor.Elapsed(decor.ET_STYLE_GO, decor.WC{W: 8}), decor.Name("  "+task+" ", decor.WCSyncWidthR)),
+		mpb.AppendDecorators(decor.Percentage()))
+	if err == nil {
+		bar.SetTotal(100, false)
+		p.bars[task] = bar
 	}
 }
 
