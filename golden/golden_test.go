@@ -41,6 +41,13 @@ func TestCases(t *testing.T) {
 			if diff != "" {
 				t.Errorf("if this change is wanted, run `make golden`:\n%s", diff)
 			}
+			stale, err := golden.Diff(dir, nil)
+			check(t, err)
+			for name := range files {
+				if !strings.Contains(stale, "--- "+filepath.Join(dir, name)+"\n") {
+					t.Errorf("%s would be taken for a user's file, and never be removed; add its task to taskName in sqlfiles", name)
+				}
+			}
 			present, err := os.ReadDir(dir)
 			check(t, err)
 			for _, file := range present {
@@ -76,14 +83,14 @@ func compile(t *testing.T, dir string) map[string]string {
 
 func TestDiffShowsChangedMissingAndStaleFilesAndLeavesOthersAlone(t *testing.T) {
 	dir := t.TempDir()
-	for name, text := range map[string]string{"001_same.sql": "a\r\n", "002_changed.sql": "b\n", "003_stale.sql": "c\n", "notes.sql": "mine\n"} {
+	for name, text := range map[string]string{"001_same.sql": "a\r\n", "002_changed.sql": "b\n", "003_id.stale.sql": "-- ==== id.stale ====\nc\n", "004_mine.sql": "m\n", "notes.sql": "mine\n"} {
 		check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	files := map[string]string{"001_same.sql": "a\n", "002_changed.sql": "B\n", "003_new.sql": "d\n"}
 	diff, err := golden.Diff(dir, files)
 	check(t, err)
 	changes := slices.DeleteFunc(strings.Split(diff, "\n"), func(line string) bool { return len(line) != 2 })
-	if !slices.Equal(changes, []string{"-b", "+B", "+d", "-c"}) {
+	if !slices.Equal(changes, []string{"-b", "+B", "-c", "+d"}) {
 		t.Errorf("the diff is:\n%s", diff)
 	}
 	check(t, golden.Update(dir, files))
@@ -91,6 +98,8 @@ func TestDiffShowsChangedMissingAndStaleFilesAndLeavesOthersAlone(t *testing.T) 
 	if diff != "" || err != nil {
 		t.Errorf("after an update: %v\n%s", err, diff)
 	}
-	_, err = os.Stat(filepath.Join(dir, "notes.sql"))
-	check(t, err)
+	for _, name := range []string{"004_mine.sql", "notes.sql"} {
+		_, err = os.Stat(filepath.Join(dir, name))
+		check(t, err)
+	}
 }

@@ -30,6 +30,9 @@ type app struct {
 	args           []string // the command line
 	stdout, stderr io.Writer
 	started        bool // the command line was understood
+	// configPath is the command's config, if it has one, and loaded is nil until that has been read.
+	configPath string
+	loaded     *config.Unification
 
 	config               config.Options
 	connection           engine.Options
@@ -81,10 +84,12 @@ func (a *app) configCommand(command *cobra.Command, work func(ctx context.Contex
 	}
 	command.ValidArgsFunction = completeConfig
 	command.RunE = func(command *cobra.Command, args []string) error {
-		u, err := config.Load(args[0], a.config)
+		a.configPath = args[0]
+		u, err := config.Load(a.configPath, a.config)
 		if err != nil {
 			return err
 		}
+		a.loaded = u
 		return work(command.Context(), u, args[1:])
 	}
 	return command
@@ -109,6 +114,11 @@ var (
 )
 
 func (a *app) withEngine(ctx context.Context, mode access, work func(*engine.Engine) error) error {
+	if !mode.readOnly {
+		if err := a.protectInputsFromDatabase(); err != nil {
+			return err
+		}
+	}
 	options := a.connection
 	options.Password, options.Token = os.Getenv("IDUNIFY_PASSWORD"), os.Getenv("IDUNIFY_TOKEN")
 	for pair := range strings.FieldsFuncSeq(os.Getenv("IDUNIFY_EXTRA_CREDENTIALS"), func(r rune) bool { return r == ',' || r == '\n' }) {

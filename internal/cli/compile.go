@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -136,7 +139,15 @@ func (a *app) compileCommand() *cobra.Command {
 }
 
 func (a *app) writeScript(dir string, compiled script.Script) error {
-	if err := golden.Update(dir, compiled.Files()); err != nil {
+	files := compiled.Files()
+	var paths []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	if err := a.protectInputs("the SQL", paths...); err != nil {
+		return err
+	}
+	if err := golden.Update(dir, files); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.stderr, "Wrote %d files to %s.\n", len(compiled.Tasks), dir)

@@ -163,6 +163,9 @@ func (a *app) writeGenerated(path string, u *config.Unification, write func(io.W
 	if path == "" {
 		return write(a.stdout)
 	}
+	if err := a.protectInputs("--out", path); err != nil {
+		return err
+	}
 	if err := safefile.Write(path, safefile.Ordinary, write); err != nil {
 		return err
 	}

@@ -123,6 +123,9 @@ func (a *app) reportCommand() *cobra.Command {
 		if *out == "" {
 			return diag.Errorf("name the file to write: --out report.html")
 		}
+		if err := a.protectInputs("--out", *out); err != nil {
+			return err
+		}
 		return a.withPublished(ctx, u, func(e *engine.Engine, schema layout.Schema) error {
 			page, err := report.Read(ctx, e, schema, u, *redact)
 			if err == nil {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +17,7 @@ import (
 	"github.com/idunify/idunify/internal/migrate"
 	"github.com/idunify/idunify/internal/published"
 	"github.com/idunify/idunify/internal/safefile"
+	"github.com/idunify/idunify/internal/transfer"
 )
 
 // otherResult names the result that adopt and compare read.
@@ -97,7 +97,11 @@ func (a *app) compareCommand() *cobra.Command {
 		Example: "  idunify compare unify.yml --schema trial --with cdp_unification_shop --out changes.csv",
 	}
 	with, out := addOtherFlags(command, "with"), command.Flags().String("out", "", "list the pairs of ids that differ in this CSV `FILE`")
+	guarding := addSpreadsheetFlag(command.Flags())
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, _ []string) error {
+		if err := a.protectInputs("--out", *out); err != nil {
+			return err
+		}
 		return a.withOthers(ctx, u, with, func(e *engine.Engine, schema layout.Schema, others []migrate.Other) (err error) {
 			ours, counts := make([]*published.Result, len(others)), map[string]migrate.Counts{}
 			for i, other := range others {
@@ -111,7 +115,7 @@ func (a *app) compareCommand() *cobra.Command {
 				}
 			}
 			if *out != "" {
-				err = safefile.Write(*out, safefile.Private, func(w io.Writer) error { return writeChanges(ctx, w, others, ours) })
+				err = safefile.Write(*out, safefile.Private, func(w io.Writer) error { return writeChanges(ctx, w, guarding(), others, ours) })
 			}
 			if a.json {
 				return errors.Join(err, printJSON(a.stdout, struct {
@@ -128,14 +132,15 @@ func (a *app) compareCommand() *cobra.Command {
 	})
 }
 
-func writeChanges(ctx context.Context, w io.Writer, others []migrate.Other, ours []*published.Result) error {
-	file := csv.NewWriter(w)
-	err := file.Write([]string{"previous_id", "new_id", "kind", "id_name"})
-	for i := 0; i < len(others) && err == nil; i++ {
-		err = others[i].EachChange(ctx, ours[i], func(previous, next, kind string) error {
-			return file.Write([]string{previous, next, kind, ours[i].Name})
-		})
+func writeChanges(ctx context.Context, w io.Writer, guarding transfer.Guarding, others []migrate.Other, ours []*published.Result) error {
+	file, err := transfer.NewCSVWriter(w, guarding, []transfer.CSVColumn{
+		{Name: "previous_id", Exact: transfer.IsID}, {Name: "new_id", Exact: transfer.IsID}, {Name: "kind"}, {Name: "id_name"},
+	})
+	if err != nil {
+		return err
 	}
-	file.Flush()
-	return errors.Join(err, file.Error())
+	for i := 0; i < len(others) && err == nil; i++ {
+		err = others[i].EachChange(ctx, ours[i], func(previous, next, kind string) error { return file.Write(previous, next, kind, ours[i].Name) })
+	}
+	return errors.Join(err, file.Flush())
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -90,6 +91,9 @@ func (a *app) runCommand() *cobra.Command {
 		}
 		options.MaxGroupSize = int64(maxGroupSize)
 		options.ExplainCommand = func(id, key, value string) string { return a.commandLine("explain", u, key+"="+value, "--id", id) }
+		if err := cmp.Or(a.protectInputsFromDatabase(), a.protectInputs("--sql-log", *sqlLog)); err != nil {
+			return err
+		}
 		if err := watch.start(u, options); err != nil {
 			return err
 		}

@@ -29,7 +29,7 @@ func exits(script *testscript.TestScript, _ bool, args []string) {
 func runScripts(t *testing.T, dir string) {
 	t.Helper()
 	testscript.Run(t, testscript.Params{
-		Dir: dir, Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Dir: dir, Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "mode": mode},
 		Setup: func(env *testscript.Env) error {
 			examples, err := filepath.Abs("../../examples")
 			env.Setenv("EXAMPLES", examples)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/diag"
@@ -49,10 +49,25 @@ func (a *app) loadCommand() *cobra.Command {
 
 type exportFlags struct {
 	out, format string
-	spreadsheet bool
+	guarding    transfer.Guarding
 	// onlyChanged says that changedSince was given.
 	onlyChanged  bool
 	changedSince time.Time
+}
+
+// addSpreadsheetFlag returns what the flag says, once the command line is parsed.
+func addSpreadsheetFlag(flags *pflag.FlagSet) func() transfer.Guarding {
+	guardsAll := flags.Bool("spreadsheet", false, "in CSV, put an apostrophe before all text that starts like a formula, or with =false before none "+
+		"(default: before formulas, but not ids, key values, numbers and phone numbers)")
+	return func() transfer.Guarding {
+		switch {
+		case *guardsAll:
+			return transfer.GuardAll
+		case flags.Changed("spreadsheet"):
+			return transfer.GuardNone
+		}
+		return transfer.GuardFormulas
+	}
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -63,10 +78,10 @@ func (a *app) exportCommand() *cobra.Command {
 	flags := exportFlags{format: "csv"}
 	command.Flags().StringVar(&flags.out, "out", "", "write <table>.<format> into `DIR`, for all output tables unless some are named")
 	command.Flags().Var(newChoice(&flags.format, "csv", "jsonl", "parquet"), "format", "parquet needs DuckDB and --out")
-	command.Flags().BoolVar(&flags.spreadsheet, "spreadsheet", false, "for csv: keep a cell that starts like a formula as text")
+	guarding := addSpreadsheetFlag(command.Flags())
 	command.Flags().Var(clock{&flags.changedSince}, "changed-since", "only a master table's rows whose changed_at is later than `TIME`: Unix seconds or RFC 3339")
 	return a.configCommand(command, func(ctx context.Context, u *config.Unification, names []string) error {
-		flags.onlyChanged = command.Flags().Changed("changed-since")
+		flags.onlyChanged, flags.guarding = command.Flags().Changed("changed-since"), guarding()
 		if flags.onlyChanged {
 			if err := checkHaveChangedAt(u, names); err != nil {
 				return err
@@ -77,7 +92,7 @@ func (a *app) exportCommand() *cobra.Command {
 			return diag.Errorf("name one table to print, or pass --out DIR; %s", diag.Suggest("", u.Outputs()))
 		case flags.out == "" && flags.format == "parquet":
 			return diag.Errorf("--format parquet writes files; pass --out DIR")
-		case flags.spreadsheet && flags.format != "csv":
+		case flags.guarding == transfer.GuardAll && flags.format != "csv":
 			return diag.Errorf("--spreadsheet goes with --format csv")
 		}
 		return a.withPublished(ctx, u, func(e *engine.Engine, schema layout.Schema) error {
@@ -99,13 +114,11 @@ func (a *app) export(ctx context.Context, e *engine.Engine, schema layout.Schema
 		return err
 	}
 	columns, err := e.Columns(ctx, schema, names)
-	if flags.out != "" {
-		err = errors.Join(err, os.MkdirAll(flags.out, safefile.PrivateFolder))
+	if err != nil {
+		return err
 	}
-	for _, name := range names {
-		if err != nil {
-			break
-		}
+	files := make([]exportFile, len(names))
+	for i, name := range names {
 		table := transfer.Table{Engine: e, SQL: schema.Table(name), Columns: columns[name]}
 		if flags.onlyChanged {
 			if _, exists := sqltype.Find(table.Columns, config.ChangedAtColumn); !exists {
@@ -113,25 +126,55 @@ func (a *app) export(ctx context.Context, e *engine.Engine, schema layout.Schema
 			}
 			table = table.ChangedSince(flags.changedSince)
 		}
-		write := func(w io.Writer) error {
-			if flags.format == "jsonl" {
-				return table.WriteJSONLines(ctx, w)
-			}
-			return table.WriteCSV(ctx, w, flags.spreadsheet)
+		files[i] = exportFile{table, name, filepath.Join(flags.out, name+"."+flags.format)}
+	}
+	if flags.out == "" {
+		return files[0].writeText(ctx, a.stdout, u, flags)
+	}
+	return a.exportToFolder(ctx, u, files, flags)
+}
+
+// exportFile is an output table, and where it goes under --out.
+type exportFile struct {
+	table      transfer.Table
+	name, path string
+}
+
+func (f exportFile) writeText(ctx context.Context, w io.Writer, u *config.Unification, flags exportFlags) error {
+	if flags.format == "jsonl" {
+		return f.table.WriteJSONLines(ctx, w)
+	}
+	return f.table.WriteCSV(ctx, w, flags.guarding, func(column string) transfer.Exact { return transfer.ExactCells(u, f.name, column) })
+}
+
+// exportToFolder checks every path before it writes a file.
+func (a *app) exportToFolder(ctx context.Context, u *config.Unification, files []exportFile, flags exportFlags) error {
+	for _, file := range files {
+		if err := a.protectInputs("--out", file.path); err != nil {
+			return err
 		}
-		switch path := filepath.Join(flags.out, name+"."+flags.format); {
-		case flags.out == "":
-			return write(a.stdout)
-		case flags.format == "parquet":
-			err = safefile.Replace(path, safefile.Private, func(partial string) error { return table.WriteParquet(ctx, partial) })
-		default:
-			err = safefile.Write(path, safefile.Private, write)
+		// The run may have had a --data that this command was not given.
+		info, err := os.Stat(file.path)
+		if err == nil && info.Mode().IsRegular() && isNamedForSource(u, file.path) && !file.table.WasExportedTo(ctx, file.path, flags.format) {
+			return diag.Errorf("%s has the name of a source table and is no earlier export, so it is not written; name another place for --out", file.path)
 		}
 	}
-	if err == nil {
-		fmt.Fprintf(a.stderr, "Wrote %s to %s.\n", count(int64(len(names)), "file"), flags.out)
+	if err := os.MkdirAll(flags.out, safefile.PrivateFolder); err != nil {
+		return err
 	}
-	return err
+	for _, file := range files {
+		var err error
+		if flags.format == "parquet" {
+			err = safefile.Replace(file.path, safefile.Private, func(partial string) error { return file.table.WriteParquet(ctx, partial) })
+		} else {
+			err = safefile.Write(file.path, safefile.Private, func(w io.Writer) error { return file.writeText(ctx, w, u, flags) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	fmt.Fprintf(a.stderr, "Wrote %s to %s.\n", count(int64(len(files)), "file"), flags.out)
+	return nil
 }
 
 // checkHaveChangedAt refuses --changed-since for all but master tables with changed_at.

@@ -22,7 +22,6 @@ type watch struct {
 	metricsFile, collector string
 
 	started time.Time
-	subject monitor.Subject
 	lineage *monitor.Lineage
 }
 
@@ -35,12 +34,18 @@ func (a *app) addWatchFlags(flags *pflag.FlagSet) *watch {
 
 // start fails only for a wrong call.
 func (w *watch) start(u *config.Unification, options run.Options) error {
-	w.subject = monitor.Subject{Unification: u.Name, Schema: w.app.outputSchema(u)}
+	if err := w.app.protectInputs("--metrics-file", w.metricsFile); err != nil {
+		w.metricsFile = ""
+		return err
+	}
 	if w.collector == "" {
 		return nil
 	}
 	collector, err := monitor.NewCollector(w.collector, os.Getenv("OPENLINEAGE_API_KEY"))
 	if err != nil {
+		return err
+	}
+	if err := w.app.protectInputs("--openlineage", monitor.FileOf(collector)); err != nil {
 		return err
 	}
 	job, err := w.job(u, options)
@@ -60,7 +65,7 @@ func (w *watch) job(u *config.Unification, options run.Options) (monitor.Job, er
 	if err != nil {
 		return monitor.Job{}, err
 	}
-	site, err := dataset.NewSite(w.app.engineURL(), w.subject.Schema, workDir)
+	site, err := dataset.NewSite(w.app.engineURL(), w.app.outputSchema(u), workDir)
 	if err != nil {
 		return monitor.Job{}, err
 	}
@@ -75,13 +80,24 @@ func (w *watch) job(u *config.Unification, options run.Options) (monitor.Job, er
 
 // finish adds its own failures to the summary's warnings. It needs no start, which a wrong config never reaches.
 func (w *watch) finish(summary *run.Summary, failure error) {
-	outcome := monitor.Outcome{Subject: w.subject, Started: w.started, Ended: time.Now(), Summary: summary, Err: failure}
+	outcome := monitor.Outcome{Started: w.started, Ended: time.Now(), Summary: summary, Err: failure}
+	if u := w.app.loaded; u != nil {
+		outcome.Subject = monitor.Subject{Unification: u.Name, Schema: w.app.outputSchema(u)}
+	}
 	if w.lineage != nil {
 		w.warnOf(summary, "--openlineage", w.lineage.Finish(outcome))
 	}
 	if w.metricsFile != "" {
-		w.warnOf(summary, "--metrics-file", monitor.WriteMetrics(w.metricsFile, outcome))
+		w.warnOf(summary, "--metrics-file", w.writeMetrics(outcome))
 	}
+}
+
+// writeMetrics checks the path itself, since the run may have failed before its start.
+func (w *watch) writeMetrics(outcome monitor.Outcome) error {
+	if err := w.app.protectInputs("--metrics-file", w.metricsFile); err != nil {
+		return err
+	}
+	return monitor.WriteMetrics(w.metricsFile, outcome)
 }
 
 func (w *watch) warnOf(summary *run.Summary, flag string, err error) {

@@ -24,7 +24,7 @@ import (
 // Found is what was learnt of the sources.
 type Found struct {
 	Tables source.Tables
-	// Views are the statements that present files as tables.
+	// Views are the statements with which a script presents files as tables.
 	Views []string
 	// Files are the files behind the views, as they were before they were read.
 	Files    sourcefile.Stamps
@@ -66,7 +66,7 @@ func SomeSources(ctx context.Context, e *engine.Engine, u *config.Unification, d
 		case err != nil:
 			return Found{}, err
 		case view != nil:
-			found.Tables[table], found.Views = view.Table, append(found.Views, view.Definition)
+			found.Tables[table], found.Views = view.Table, append(found.Views, view.Script...)
 			found.Files = append(found.Files, view.Files...)
 			found.Warnings.Append(view.Warnings...)
 		default:

@@ -1,6 +1,7 @@
 package safefile
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,24 +40,40 @@ func resolve(path string, linksLeft int) string {
 	return resolve(link, linksLeft-1)
 }
 
-// Same reports whether two paths lead to one file, which need not exist.
-func Same(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	if firstErr == nil && secondErr == nil {
-		return os.SameFile(first, second)
-	}
-	return Resolve(a) == Resolve(b)
+// Place is where a path leads. Neither the file nor its folders need exist.
+type Place struct {
+	resolved string
+	// names lead from the root to the file, and folders holds the one that each name is in. What does not exist is nil.
+	names   []string
+	folders []fs.FileInfo
+	file    fs.FileInfo
 }
 
-// Below returns the names that lead from a folder to where a path leads, or none if that is not in the folder.
-func Below(folder, path string) []string {
-	var names []string
-	for path = Resolve(path); path != filepath.Dir(path); path = filepath.Dir(path) {
-		names = slices.Insert(names, 0, filepath.Base(path))
-		if Same(folder, filepath.Dir(path)) {
-			return names
-		}
+// PlaceOf looks a path up.
+func PlaceOf(path string) Place {
+	place := Place{resolved: Resolve(path)}
+	place.file, _ = os.Stat(path)
+	for path = place.resolved; path != filepath.Dir(path); path = filepath.Dir(path) {
+		folder, _ := os.Stat(filepath.Dir(path))
+		place.names, place.folders = slices.Insert(place.names, 0, filepath.Base(path)), slices.Insert(place.folders, 0, folder)
 	}
-	return nil
+	return place
+}
+
+// Exists reports whether there is a file.
+func (p Place) Exists() bool { return p.file != nil }
+
+// Is reports whether that file is there.
+func (p Place) Is(file fs.FileInfo) bool { return os.SameFile(p.file, file) }
+
+// Same reports whether two paths lead to one file, by whatever links.
+func (p Place) Same(other Place) bool { return p.resolved == other.resolved || p.Is(other.file) }
+
+// Below returns the names that lead from a folder to the place, or none if that is not in the folder.
+func (p Place) Below(folder fs.FileInfo) []string {
+	at := slices.IndexFunc(p.folders, func(own fs.FileInfo) bool { return os.SameFile(own, folder) })
+	if at < 0 {
+		return nil
+	}
+	return p.names[at:]
 }

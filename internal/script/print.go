@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/idunify/idunify/internal/sqlfiles"
 )
 
 func (s Script) header() string {
@@ -17,7 +19,7 @@ func (s Script) header() string {
 // SQL returns the task as part of a script.
 func (t Task) SQL() string {
 	var sql strings.Builder
-	sql.WriteString("-- ==== " + t.Name + " ====\n")
+	sql.WriteString(sqlfiles.Heading(t.Name))
 	for _, statement := range t.Statements {
 		sql.WriteString("\n" + statement + ";\n")
 	}

@@ -2,6 +2,7 @@ package sourcefile
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,7 @@ type csvLayout struct {
 func (r *reader) csvParts(files []file) ([]*part, error) {
 	var parts grouping
 	var previous header
+	headers := map[*part][]string{}
 	for _, f := range files {
 		h, err := r.headerOf(f, previous)
 		if err != nil {
@@ -36,8 +38,15 @@ func (r *reader) csvParts(files []file) ([]*part, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.path, err)
 		}
-		if p := parts.add(f, fmt.Sprintf("%#v", layout)); p.scan == nil {
+		p := parts.add(f, fmt.Sprintf("%#v", layout))
+		if cells := strings.Join(h.Cells, "|"); !slices.Contains(headers[p], cells) {
+			headers[p] = append(headers[p], cells)
+		}
+		if p.scan == nil {
 			p.columns, p.scan = textColumnsNamed(layout.Columns), r.csvScan(layout)
+			p.misfits = func(paths string) string {
+				return r.engine.SQL.Render("csv misfits", csvRead{layout, paths, headers[p], r.folder == ""})
+			}
 		}
 	}
 	return parts.parts, nil
@@ -51,12 +60,19 @@ func textColumnsNamed(names []string) []sqltype.Column {
 	return columns
 }
 
-func (r *reader) csvScan(layout csvLayout) func([]file) string {
-	return func(files []file) string {
-		return r.engine.SQL.Render("csv rows", struct {
-			csvLayout
-			Paths []string
-		}{layout, patterns(files)})
+// csvRead is the data of the templates that read CSV.
+type csvRead struct {
+	csvLayout
+	Paths string
+	// Headers are the spellings of the header, with a bar between cells.
+	Headers   []string
+	IsOneFile bool
+}
+
+func (r *reader) csvScan(layout csvLayout) func(paths string) string {
+	layout.Skip++ // the header too
+	return func(paths string) string {
+		return r.engine.SQL.Render("csv rows", csvRead{csvLayout: layout, Paths: paths})
 	}
 }
 

@@ -46,11 +46,17 @@ func extensionOf(path string) string {
 	return ""
 }
 
+// kindOf is a file of which only the extension is known.
+func kindOf(extension string) (f file) {
+	f.format, f.gzip = strings.CutSuffix(extension[1:], ".gz")
+	return f
+}
+
 // fileAt describes a file of a known extension, which lies in those folders of its table's.
 func fileAt(path, folders string) (file, error) {
 	info, err := os.Stat(path)
-	f := file{stamp: stamp{path, info}}
-	f.format, f.gzip = strings.CutSuffix(extensionOf(path)[1:], ".gz")
+	f := kindOf(extensionOf(path))
+	f.stamp = stamp{path, info}
 	for folder := range strings.SplitSeq(filepath.ToSlash(folders), "/") {
 		if name, _, isPartition := strings.Cut(folder, "="); isPartition && name != "" {
 			f.partitions = append(f.partitions, name)
@@ -69,13 +75,18 @@ func (f file) family() family {
 	return jsonFamily
 }
 
+// isManifestAmong reports whether the file is taken to describe the files of that family, and so is not read.
+func (f file) isManifestAmong(others family) bool { return f.format == "json" && others != jsonFamily }
+
 var wildcards = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
 
-// patterns are the paths as DuckDB must be given them, since it expands wildcards.
+// patternOf is a path as DuckDB must be given it, since it expands wildcards.
+func patternOf(path string) string { return wildcards.Replace(filepath.ToSlash(path)) }
+
 func patterns(files []file) []string {
 	paths := make([]string, len(files))
 	for i, f := range files {
-		paths[i] = wildcards.Replace(filepath.ToSlash(f.path))
+		paths[i] = patternOf(f.path)
 	}
 	return paths
 }

@@ -61,25 +61,29 @@ func Candidates(dir string, table *config.Table) []string {
 	return nil
 }
 
-// walk lists a file, or the files of a folder. Names that start with . or _ are markers and checksums, as in Hive.
+// isHidden reports whether a name in a table's folder is passed over. Such names are markers and checksums, as in Hive.
+func isHidden(name string) bool { return strings.ContainsAny(name[:1], "._") }
+
+// walk lists a file, or the files of a folder.
 func (r *reader) walk(root string) ([]file, error) {
 	if info, err := os.Stat(root); err == nil && !info.IsDir() {
 		f, err := fileAt(root, "")
 		return []file{f}, err
 	}
+	r.folder = root
 	var files []file
 	err := fs.WalkDir(os.DirFS(root), ".", func(name string, d fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err
 		}
-		path, isHidden := filepath.Join(root, name), strings.ContainsAny(d.Name()[:1], "._")
+		path := filepath.Join(root, name)
 		switch format := tableFormat(d.Name()); {
 		case format != "":
 			return fmt.Errorf("%s is the folder of %s table (it holds %s), where only the log says which files count; "+
 				"export the table to plain Parquet files, or run on a Trino catalog that reads it", root, format, name)
-		case isHidden && d.IsDir():
+		case isHidden(d.Name()) && d.IsDir():
 			return fs.SkipDir
-		case isHidden || d.IsDir():
+		case isHidden(d.Name()) || d.IsDir():
 		case extensionOf(name) == "":
 			r.warn("%s is not read: its name ends in none of %s", path, strings.Join(extensions, ", "))
 		default:
@@ -121,7 +125,7 @@ func (r *reader) ofOneFamily(files []file) ([]file, error) {
 		switch {
 		case f.family() == first.family():
 			kept = append(kept, f)
-		case f.format == "json":
+		case f.isManifestAmong(first.family()):
 			r.warn("%s is not read: the table's files are %s", f.path, first.family())
 		default:
 			return nil, fmt.Errorf("%s and %s are of different formats; keep one format in a table's folder", first.path, f.path)

@@ -33,7 +33,8 @@ type jsonColumn struct {
 	// KeysOnly says that a cell is NULL unless it is a string or an integer.
 	KeysOnly bool
 	Type     sqltype.Type
-	types    []string
+	// spellings are the names of its fields, and types those of their cells.
+	spellings, types []string
 }
 
 // jsonField is a field as one file has it. One without a name stands for the lines that hold no object.
@@ -103,18 +104,18 @@ func (r *reader) jsonParts(ctx context.Context, files []file) ([]*part, error) {
 }
 
 // jsonObjects is a query for each object's text and file.
-func (r *reader) jsonObjects(layout jsonLayout, files []file) string {
+func (r *reader) jsonObjects(layout jsonLayout, paths string) string {
 	return r.engine.SQL.Render("json objects", struct {
 		jsonLayout
-		Paths []string
-	}{layout, patterns(files)})
+		Paths string
+	}{layout, paths})
 }
 
 // readJSON gives a part its columns and its scan.
 func (r *reader) readJSON(ctx context.Context, p *part, layout jsonLayout) error {
 	var fields []jsonField
 	err := tryFiles(ctx, p.files, func(files []file) (err error) {
-		fields, err = engine.Collect(ctx, r.engine, engine.SQL(r.engine.SQL.Render("json fields", r.jsonObjects(layout, files))),
+		fields, err = engine.Collect(ctx, r.engine, engine.SQL(r.engine.SQL.Render("json fields", r.jsonObjects(layout, r.paths(files)))),
 			func(f *jsonField) []any { return []any{&f.path, &f.name, &f.types} })
 		return err
 	})
@@ -131,19 +132,47 @@ func (r *reader) readJSON(ctx context.Context, p *part, layout jsonLayout) error
 	}
 	columns, pointers := r.jsonColumns(fields)
 	for _, column := range columns {
-		if err := r.typeJSONColumn(ctx, column, r.jsonObjects(layout, p.files)); err != nil {
+		if err := r.typeJSONColumn(ctx, column, r.jsonObjects(layout, r.paths(p.files))); err != nil {
 			return err
 		}
 		p.columns = append(p.columns, sqltype.Column{Name: column.Name, Type: column.Type})
 	}
-	p.scan = func(files []file) string {
+	p.scan = func(paths string) string {
 		return r.engine.SQL.Render("json rows", struct {
 			Objects  string
 			Pointers []string
 			Columns  []*jsonColumn
-		}{r.jsonObjects(layout, files), pointers, columns})
+		}{r.jsonObjects(layout, paths), pointers, columns})
+	}
+	p.misfits = func(paths string) string {
+		return r.engine.SQL.Render("json misfits", struct {
+			Objects string
+			Fields  []knownField
+		}{r.jsonObjects(layout, paths), r.knownFields(columns)})
 	}
 	return nil
+}
+
+// knownField is a field that is read, with the JSON types that its column takes unchanged, or none if it takes all.
+type knownField struct {
+	Name  string
+	Types []string
+}
+
+func (r *reader) knownFields(columns []*jsonColumn) (fields []knownField) {
+	for _, column := range columns {
+		var types []string
+		switch {
+		case column.Type != sqltype.Varchar:
+			types = column.types
+		case r.isWholeKey(column.Name):
+			types = slices.Concat(column.types, []string{"BIGINT", "VARCHAR"})
+		}
+		for _, name := range column.spellings {
+			fields = append(fields, knownField{name, slices.Compact(slices.Sorted(slices.Values(types)))})
+		}
+	}
+	return fields
 }
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
@@ -159,7 +188,7 @@ func (r *reader) jsonColumns(fields []jsonField) (columns []*jsonColumn, pointer
 		}
 		column := byName[key]
 		if !slices.Contains(column.Pointers, pointer) {
-			pointers = append(pointers, pointer)
+			pointers, column.spellings = append(pointers, pointer), append(column.spellings, field.name.String)
 			column.Cells, column.Pointers = append(column.Cells, len(pointers)), append(column.Pointers, pointer)
 		}
 		column.types = append(column.types, strings.Fields(field.types.String)...)
@@ -187,7 +216,7 @@ func (r *reader) typeJSONColumn(ctx context.Context, column *jsonColumn, objects
 var surrogate = regexp.MustCompile(`(?i)\\ud[89a-f]`)
 
 func (r *reader) refuseNonObject(ctx context.Context, layout jsonLayout, f file) error {
-	text, err := engine.Value[string](ctx, r.engine, engine.SQL(r.engine.SQL.Render("json non-object", r.jsonObjects(layout, []file{f}))))
+	text, err := engine.Value[string](ctx, r.engine, engine.SQL(r.engine.SQL.Render("json non-object", r.jsonObjects(layout, r.paths([]file{f})))))
 	if err != nil {
 		return err
 	}

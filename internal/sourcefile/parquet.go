@@ -28,9 +28,10 @@ func (r *reader) parquetParts(ctx context.Context, files []file) ([]*part, error
 		parts.add(f, schemas[f.path].value)
 	}
 	for _, p := range parts.parts {
-		p.scan = func(files []file) string { return r.engine.SQL.Render("parquet rows", patterns(files)) }
+		p.scan = func(paths string) string { return r.engine.SQL.Render("parquet rows", paths) }
+		p.misfits = func(paths string) string { return r.engine.SQL.Render("parquet misfits", paths) }
 		err := tryFiles(ctx, p.files[:1], func(files []file) (err error) {
-			p.columns, err = r.describe(ctx, r.engine.SQL.Render("without file", p.scan(files)))
+			p.columns, err = r.describe(ctx, r.engine.SQL.Render("without file", p.scan(r.paths(files))))
 			return err
 		})
 		if err != nil {
@@ -50,7 +51,7 @@ func (r *reader) parquetSchemas(ctx context.Context, files []file) (map[string]f
 		return schemas, nil
 	}
 	return schemas, tryFiles(ctx, files, func(files []file) error {
-		found, err := r.fileValues(ctx, r.engine.SQL.Render("parquet schemas", patterns(files)))
+		found, err := r.fileValues(ctx, r.engine.SQL.Render("parquet schemas", r.paths(files)))
 		for _, schema := range found {
 			schemas[filepath.Clean(schema.path)] = schema
 		}
@@ -86,7 +87,7 @@ func (r *reader) checkWholeNumbers(ctx context.Context, p *part, column sqltype.
 		inexact, err = r.fileValues(ctx, r.engine.SQL.Render("inexact number", struct {
 			columnQuery
 			Limit int64
-		}{columnQuery{column.Name, p.scan(files)}, limit}))
+		}{columnQuery{column.Name, p.scan(r.paths(files))}, limit}))
 		return err
 	})
 	if err != nil || inexact == nil {

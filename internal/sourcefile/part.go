@@ -12,7 +12,8 @@ import (
 type part struct {
 	files []file
 	// scan is a query for the stored columns of some of the files, and for each row's file.
-	scan func([]file) string
+	// misfits is a query for those of them that scan would read wrongly. Both take SQL for a list of paths.
+	scan, misfits func(paths string) string
 	// columns are the stored ones and the partitions, with the types that the conversions give.
 	columns     []sqltype.Column
 	conversions []conversion
@@ -77,9 +78,22 @@ func (r *reader) addPartitions(p *part) {
 	}
 }
 
+// paths is SQL for a list of files.
+func (r *reader) paths(files []file) string { return r.engine.SQL.Render("paths", patterns(files)) }
+
+func (r *reader) pathsOfParts(parts []*part) []string {
+	paths := make([]string, len(parts))
+	for i, p := range parts {
+		paths[i] = r.paths(p.files)
+	}
+	return paths
+}
+
 // rows is a query for all of a part's columns in some of its files, and for each row's file.
-func (r *reader) rows(p *part, files []file) string {
-	rows := p.scan(files)
+func (r *reader) rows(p *part, files []file) string { return r.rowsAt(p, r.paths(files)) }
+
+func (r *reader) rowsAt(p *part, paths string) string {
+	rows := p.scan(paths)
 	if p.partitions != nil {
 		rows = r.engine.SQL.Render("with partitions", struct {
 			Rows       string

@@ -15,8 +15,8 @@ import (
 // View is a table that was read from files.
 type View struct {
 	source.Table
-	// Definition is the statement that made the view.
-	Definition string
+	// Script is the statements with which a compiled script makes the view.
+	Script []string
 	// Files tells whether the rows are still those that were checked.
 	Files    Stamps
 	Warnings diag.Problems
@@ -26,6 +26,7 @@ type View struct {
 type reader struct {
 	engine   *engine.Engine
 	table    *config.Table
+	folder   string          // where its files are, or "" for a single file
 	aliases  []*config.Table // the config's entries for this source
 	wanted   []string        // the columns that the config names
 	orders   []string

@@ -90,8 +90,13 @@ func check(t *testing.T, cases []reading) {
 			if !strings.Contains(warnings, relative(c.warning)) || c.warning == "" && warnings != "" {
 				t.Errorf("want the warning %q, got %q", c.warning, warnings)
 			}
-			if rows := rowsOf(t, duckDB, view); c.rows != "" && rows != c.rows {
+			rows := rowsOf(t, duckDB, view)
+			if c.rows != "" && rows != c.rows {
 				t.Errorf("want %q, got %q", c.rows, rows)
+			}
+			must(t, sendScript(t, duckDB, view))
+			if scripted := rowsOf(t, duckDB, view); scripted != rows {
+				t.Errorf("a run reads %q, and a script %q", rows, scripted)
 			}
 		})
 	}
@@ -234,7 +239,7 @@ func TestFilesOfOneLayoutShareOneReader(t *testing.T) {
 	}
 	_, view, err := c.open(t, t.TempDir())
 	must(t, err)
-	if readers := strings.Count(view.Definition, "read_csv("); readers != 1 {
+	if readers := strings.Count(view.Script[len(view.Script)-1], "read_csv("); readers != 1 {
 		t.Errorf("the view has %d readers", readers)
 	}
 }

@@ -65,8 +65,8 @@ func (r *reader) view(ctx context.Context, files []file) (*View, error) {
 	r.warnOfEmptyFiles(files, found)
 	view := &View{Files: stampsOf(files)}
 	view.Table = source.Table{Catalog: layout.MemoryCatalog, Schema: "main", Name: "source of " + r.table.Alias, HasFractions: found.hasFractions}
-	view.Definition = r.definition(view.Table, parts)
-	if err := r.engine.Exec(ctx, engine.SQL(view.Definition)); err != nil {
+	view.Script = r.script(view.Table, files, parts)
+	if err := r.engine.Exec(ctx, engine.SQL(r.definition(view.Table, parts, r.pathsOfParts(parts)))); err != nil {
 		return nil, err
 	}
 	view.Columns, err = r.describe(ctx, r.engine.SQL.Render("all", view.SQL()))
@@ -87,11 +87,12 @@ func (r *reader) view(ctx context.Context, files []file) (*View, error) {
 	return view, nil
 }
 
-func (r *reader) definition(view source.Table, parts []*part) string {
+// definition is the statement that makes the view. Each part reads the files that its entry in paths lists.
+func (r *reader) definition(view source.Table, parts []*part, paths []string) string {
 	var queries []string
 	var columns []sqltype.Column
-	for _, p := range parts {
-		queries, columns = append(queries, r.rows(p, p.files)), append(columns, p.columns...)
+	for i, p := range parts {
+		queries, columns = append(queries, r.rowsAt(p, paths[i])), append(columns, p.columns...)
 	}
 	if queries == nil {
 		queries, columns = []string{r.engine.SQL.Render("no rows", r.wanted)}, textColumnsNamed(r.wanted)
@@ -101,6 +102,9 @@ func (r *reader) definition(view source.Table, parts []*part) string {
 		Times                    []timeColumn
 		Fractional               *timeColumn
 	}{view.SQL(), r.engine.SQL.Render("union by name", queries), source.MicrosecondsColumn, r.textTimes(columns), nil}
+	if r.folder != "" {
+		data.Rows = r.engine.SQL.Render("per files", data.Rows)
+	}
 	if view.HasFractions {
 		data.Fractional = &data.Times[0]
 	}

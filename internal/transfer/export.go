@@ -5,13 +5,11 @@ import (
 	"bytes"
 	"context"
 	"database/sql"
-	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"io"
 	"regexp"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/idunify/idunify/internal/engine"
@@ -74,38 +72,23 @@ func isNumber(kind sqltype.Kind) bool {
 	return kind == sqltype.Integer || kind == sqltype.Decimal || kind == sqltype.Float
 }
 
-// WriteCSV writes a header and the rows. For a spreadsheet, a text that starts like a formula gets an apostrophe first.
-func (t Table) WriteCSV(ctx context.Context, w io.Writer, spreadsheet bool) error {
-	guard := func(text string) string {
-		if spreadsheet && text != "" && strings.ContainsAny(text[:1], "=+-@\t\r\n") {
-			return "'" + text
-		}
-		return text
-	}
-	if spreadsheet {
-		// Without the mark, Excel reads UTF-8 as the system's legacy encoding.
-		if _, err := io.WriteString(w, "\ufeff"); err != nil {
-			return err
-		}
-	}
-	out, record := csv.NewWriter(w), make([]string, len(t.Columns))
+// WriteCSV writes a header and the rows. The function says which cells of a column are ids or key values.
+func (t Table) WriteCSV(ctx context.Context, w io.Writer, guarding Guarding, exactIn func(column string) Exact) error {
+	columns, record := make([]CSVColumn, len(t.Columns)), make([]string, len(t.Columns))
 	for i, column := range t.Columns {
-		record[i] = guard(column.Name)
+		columns[i] = CSVColumn{column.Name, isNumber(column.Type.Kind()), exactIn(column.Name)}
 	}
-	if err := out.Write(record); err != nil {
+	out, err := NewCSVWriter(w, guarding, columns)
+	if err != nil {
 		return err
 	}
-	err := t.each(ctx, func(cells []sql.NullString, kinds []sqltype.Kind) error {
+	err = t.each(ctx, func(cells []sql.NullString, _ []sqltype.Kind) error {
 		for i, cell := range cells {
 			record[i] = cell.String
-			if !isNumber(kinds[i]) {
-				record[i] = guard(cell.String)
-			}
 		}
-		return out.Write(record)
+		return out.Write(record...)
 	})
-	out.Flush()
-	return errors.Join(err, out.Error())
+	return errors.Join(err, out.Flush())
 }
 
 // WriteJSONLines writes an object for each row, with every column.

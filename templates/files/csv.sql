@@ -1,7 +1,7 @@
 {{/* Nothing is left to DuckDB's guesses, which drop and retype rows. */}}
 {{define "csv options" -}}
-{{template "paths" .Paths}},
-  auto_detect = false, header = false, skip = {{add .Skip 1}}, {{template "file options"}},
+{{.Paths}},
+  auto_detect = false, header = false, skip = {{.Skip}}, {{template "file options"}},
   delim = {{literal .Delimiter}}, {{if .IsQuoting}}quote = '"', escape = '"'{{else}}quote = '', escape = ''{{end}}, comment = '', {{template "compression" .}}
 {{- end}}
 {{define "csv columns"}}{{range $i, $name := .Columns}}{{if $i}}, {{end}}{{literal $name}}: 'VARCHAR'{{end}}{{end}}

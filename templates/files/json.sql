@@ -2,12 +2,12 @@
 {{define "json objects" -}}
 {{if .Form -}}
 SELECT CAST(json AS VARCHAR) AS json, {{template "file"}} FROM read_json_objects(
-  {{template "paths" .Paths}},
+  {{.Paths}},
   format = {{literal .Form}}, {{template "file options"}}, {{template "compression" .}}
 )
 {{- else -}}
 SELECT * FROM read_csv(
-  {{template "paths" .Paths}},
+  {{.Paths}},
   auto_detect = false, header = false, {{template "file options"}}, {{template "compression" .}},
   delim = chr(1), quote = '', escape = '', comment = '', strict_mode = false, max_line_size = 16777216, columns = {'json': 'VARCHAR'}
 )

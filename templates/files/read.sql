@@ -6,11 +6,11 @@
 {{define "without file"}}SELECT * EXCLUDE ({{template "file"}}) FROM ({{.}}){{end}}
 {{define "compression"}}compression = '{{if .Gzip}}gzip{{else}}uncompressed{{end}}'{{end}}
 
-{{define "parquet rows"}}SELECT * FROM read_parquet({{template "paths" .}}, {{template "file options"}}){{end}}
+{{define "parquet rows"}}SELECT * FROM read_parquet({{.}}, {{template "file options"}}){{end}}
 
 {{define "parquet schemas" -}}
 SELECT file_name, md5(string_agg(concat_ws('|', name, type, repetition_type, num_children, converted_type, scale, precision, logical_type, duckdb_type), ',' ORDER BY column_id))
-FROM parquet_schema({{template "paths" .}})
+FROM parquet_schema({{.}})
 GROUP BY file_name
 {{- end}}
 

@@ -4,6 +4,8 @@
 {{/* The file exists, with the mode that it must have. */}}
 {{define "copy to parquet"}}COPY {{.Table}} TO {{literal .Path}} (FORMAT parquet, USE_TMP_FILE false){{end}}
 
+{{define "first parquet column"}}SELECT column_name FROM (DESCRIBE FROM read_parquet({{literal .}})) LIMIT 1{{end}}
+
 {{define "create source" -}}
 CREATE TABLE {{.Table}} ({{range $i, $column := .Columns}}{{comma $i}}
   {{name .Name}} {{.Type}}{{if and can.CommentInCreate .Comment}} COMMENT {{literal .Comment}}{{end}}{{end}}
