@@ -20,6 +20,7 @@ import (
 	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/engine"
 	"github.com/idunify/idunify/internal/planner"
+	"github.com/idunify/idunify/internal/safefile"
 )
 
 const defaultEngine = "duckdb:idunify.duckdb"
@@ -29,6 +30,9 @@ type app struct {
 	args           []string // the command line
 	stdout, stderr io.Writer
 	started        bool // the command line was understood
+	// configPath is the command's config, if it has one, and loaded is nil until that has been read.
+	configPath string
+	loaded     *config.Unification
 
 	config               config.Options
 	connection           engine.Options
@@ -80,10 +84,12 @@ func (a *app) configCommand(command *cobra.Command, work func(ctx context.Contex
 	}
 	command.ValidArgsFunction = completeConfig
 	command.RunE = func(command *cobra.Command, args []string) error {
-		u, err := config.Load(args[0], a.config)
+		a.configPath = args[0]
+		u, err := config.Load(a.configPath, a.config)
 		if err != nil {
 			return err
 		}
+		a.loaded = u
 		return work(command.Context(), u, args[1:])
 	}
 	return command
@@ -108,6 +114,11 @@ var (
 )
 
 func (a *app) withEngine(ctx context.Context, mode access, work func(*engine.Engine) error) error {
+	if !mode.readOnly {
+		if err := a.protectInputsFromDatabase(); err != nil {
+			return err
+		}
+	}
 	options := a.connection
 	options.Password, options.Token = os.Getenv("IDUNIFY_PASSWORD"), os.Getenv("IDUNIFY_TOKEN")
 	for pair := range strings.FieldsFuncSeq(os.Getenv("IDUNIFY_EXTRA_CREDENTIALS"), func(r rune) bool { return r == ',' || r == '\n' }) {
@@ -121,10 +132,13 @@ func (a *app) withEngine(ctx context.Context, mode access, work func(*engine.Eng
 
 // withFiles opens a DuckDB that stores nothing, to read source files.
 func (a *app) withFiles(ctx context.Context, work func(*engine.Engine) error) error {
-	return withOpen(ctx, "duckdb::memory:", engine.Options{}, work)
+	return withOpen(ctx, "duckdb::memory:", engine.Options{MemoryLimit: a.connection.MemoryLimit}, work)
 }
 
 func withOpen(ctx context.Context, url string, options engine.Options, work func(*engine.Engine) error) error {
+	// DuckDB leaves the modes of its files to the umask.
+	restoreUmask := safefile.TightenUmask()
+	defer restoreUmask()
 	e, err := engine.Open(ctx, url, options)
 	if err != nil {
 		return err
@@ -165,27 +179,4 @@ func printableLines(text string) string {
 		lines[i] = diag.Printable(line)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// writeFile replaces a file only once all of it is written.
-func writeFile(path string, write func(w io.Writer) error) error {
-	return replaceFile(path, func(partial string) error {
-		file, err := os.Create(partial)
-		if err != nil {
-			return err
-		}
-		return errors.Join(write(file), file.Close())
-	})
-}
-
-func replaceFile(path string, write func(partial string) error) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return write(path) // a pipe or a device
-	}
-	partial := fmt.Sprintf("%s.%d.partial", path, os.Getpid())
-	defer os.Remove(partial)
-	if err := write(partial); err != nil {
-		return err
-	}
-	return os.Rename(partial, path)
 }

@@ -28,7 +28,7 @@ type progress struct {
 
 func newProgress(w io.Writer) *progress {
 	p := &progress{out: w, bars: map[string]*mpb.Bar{}, lastLine: map[string]time.Time{}}
-	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if isTerminal(w) {
 		p.terminal = mpb.New(mpb.WithOutput(w), mpb.WithWidth(30))
 		p.out = p.terminal
 	}
@@ -47,10 +47,7 @@ func (p *progress) observe(event run.Event) {
 	case run.Started:
 		p.lastLine[event.Task] = time.Now()
 		if p.terminal != nil {
-			p.bars[event.Task] = p.terminal.AddBar(0, mpb.BarRemoveOnComplete(),
-				mpb.PrependDecorators(decor.Elapsed(decor.ET_STYLE_GO, decor.WC{W: 8}), decor.Name("  "+event.Task+" ", decor.WCSyncWidthR)),
-				mpb.AppendDecorators(decor.Percentage()))
-			p.bars[event.Task].SetTotal(100, false)
+			p.addBar(event.Task)
 		}
 	case run.Progressed:
 		if bar != nil {
@@ -72,6 +69,17 @@ func (p *progress) observe(event run.Event) {
 	}
 }
 
+// addBar adds none once the terminal has gone.
+func (p *progress) addBar(task string) {
+	bar, err := p.terminal.Add(0, mpb.BarStyle().Build(), mpb.BarRemoveOnComplete(),
+		mpb.PrependDecorators(decor.Elapsed(decor.ET_STYLE_GO, decor.WC{W: 8}), decor.Name("  "+task+" ", decor.WCSyncWidthR)),
+		mpb.AppendDecorators(decor.Percentage()))
+	if err == nil {
+		bar.SetTotal(100, false)
+		p.bars[task] = bar
+	}
+}
+
 func (p *progress) close() {
 	for _, bar := range p.bars {
 		bar.Abort(true)
@@ -79,4 +87,9 @@ func (p *progress) close() {
 	if p.terminal != nil {
 		p.terminal.Wait()
 	}
+}
+
+func isTerminal(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
 }

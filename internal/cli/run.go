@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -97,6 +98,9 @@ func (a *app) runCommand() *cobra.Command {
 		}
 		options.ExplainCommand = func(id, value string) string { return a.commandLine("explain", u, id+"="+value, "--id", id) }
 		options.ShowsValues = isTerminal(a.stderr) && !a.json && watch.collector == ""
+		if err := cmp.Or(a.protectInputsFromDatabase(), a.protectInputs("--sql-log", *sqlLog)); err != nil {
+			return err
+		}
 		if err := watch.start(u, options); err != nil {
 			return err
 		}

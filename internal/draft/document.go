@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"crypto/rand"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ const maxTables = 500
 // document is the data of the config's template.
 type document struct {
 	Name, Source, ID, Master string
+	Salt                     string
 	SampleRows, CountedRows  string
 	Keys                     []keyEntry
 	Tables                   []tableEntry
@@ -92,6 +94,7 @@ func (s *Source) document(sql templates.Set, tables []*table, keys []*key, pins 
 	d.Attributes, d.Pins = attributesOf(tables, keys), s.pinsEntry(pins, result.Keys)
 	d.LeftOut, result.LeftOut = s.leftOut, s.leftOut
 	var err error
+	d.Salt = rand.Text()
 	result.YAML, err = d.yaml()
 	return result, err
 }

@@ -40,6 +40,9 @@ func (s Sources) tables() []table {
 	var tables []table
 	for _, master := range s.Config.Masters {
 		tables = append(tables, s.master(master))
+		if master.HasChangedAt {
+			tables = append(tables, removedIDs(master))
+		}
 	}
 	for _, source := range s.Config.Tables {
 		tables = append(tables, s.enriched(source))
@@ -74,6 +77,14 @@ func (s Sources) foundIn(id *config.ID, output config.Output, field string) []te
 func (s Sources) isLive(id *config.ID) []test { return s.foundIn(id, config.Lookup, id.Kind()) }
 
 func describef(format string, args ...any) text { return text(fmt.Sprintf(format, args...)) }
+
+func removedIDs(master *config.Master) table {
+	return table{Name: master.Removed(), Description: describef("The ids that have left %s in the last 30 days, and not come back.", master.Name), Columns: []column{
+		{Name: master.ID.Name, Description: "The id that has left.", Quote: true, Tests: []test{notNull, unique}},
+		described(config.RemovedAtColumn, "The clock of the run in which it left.", notNull),
+		timeColumn,
+	}}
+}
 
 func (s Sources) master(master *config.Master) table {
 	columns := []column{{Name: master.ID.Name, Description: "The person's id.", Quote: true, Tests: append([]test{notNull, unique}, s.isLive(master.ID)...)}}

@@ -1,7 +1,10 @@
 {{/* Every cell leaves the engine as text, so that no driver's types come between. */}}
 {{define "as texts"}}SELECT {{range $i, $column := .Columns}}{{if $i}}, {{end}}{{text (name .Name) .Type}}{{end}} FROM {{.Table}}{{end}}
 
-{{define "copy to parquet"}}COPY {{.Table}} TO {{literal .Path}} (FORMAT parquet){{end}}
+{{/* The file exists, with the mode that it must have. */}}
+{{define "copy to parquet"}}COPY {{.Table}} TO {{literal .Path}} (FORMAT parquet, USE_TMP_FILE false){{end}}
+
+{{define "first parquet column"}}SELECT column_name FROM (DESCRIBE FROM read_parquet({{literal .}})) LIMIT 1{{end}}
 
 {{define "create source" -}}
 CREATE TABLE {{.Table}} ({{range $i, $column := .Columns}}{{comma $i}}
@@ -23,4 +26,4 @@ FROM (VALUES
 
 {{define "loadable"}}(SELECT {{range $i, $column := .Columns}}{{if $i}}, {{end}}{{portable (name .Name) .Type}} AS {{name .Name}}{{end}} FROM {{.Table}}){{end}}
 
-{{define "changed since"}}(SELECT * FROM {{.Table}} WHERE changed_at > {{.Seconds}}){{end}}
+{{define "changed since"}}(SELECT * FROM {{.Table}} WHERE {{name .Column}} > {{.Seconds}}){{end}}
