@@ -34,6 +34,6 @@ func Example() {
 	}
 	fmt.Println(summary.IDs["person_id"].Count, "people from", summary.IDs["person_id"].KeyValues, "key values")
 	// Output:
-	// person_id.extract_and_merge waits for [get_next_high_water_mark]
+	// rows.visits waits for [get_next_high_water_mark]
 	// 30 people from 89 key values
 }

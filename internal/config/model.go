@@ -86,6 +86,7 @@ type Table struct {
 	Time                    Column // no name if the table has no time
 	TimeIsDefault           bool   // the column may be absent
 	TicksPerSecond          int64  // of an integer time
+	HasTimeUnit             bool   // the config gives that unit
 	IncrementalColumns      []Column
 	IDs                     []*ID // the ids that have this table, in the order of their enriched columns
 }

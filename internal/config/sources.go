@@ -61,6 +61,7 @@ func (o object) table(number int) *Table {
 	if table.TimeIsDefault {
 		table.Time = Column{"time", table.At}
 	}
+	table.HasTimeUnit = o.optional("time_unit") != nil
 	switch o.choice(o.optional("time_unit"), "time_unit", "seconds", "milliseconds", "microseconds") {
 	case "milliseconds":
 		table.TicksPerSecond = 1e3

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -124,4 +126,20 @@ func TestAnEditOfAnyTypeIsSeenAndAQuietNightReadsNothingAgain(t *testing.T) {
 			same(t, "emails that the next quiet night read again", "0", rereadValues())
 		}
 	})
+}
+
+func TestAScriptFailsIfAFileChangesWhileItRuns(t *testing.T) {
+	s := newLoginsSite(t, engineURL(t, "duckdb"))
+	file := filepath.Join(filepath.Dir(s.path), "logins.csv")
+	must(t, os.WriteFile(file, []byte("time,email,device\n1,a,d1\n"), 0o600))
+	script := s.output("compile")
+	s.engine.Intercept = func(statement engine.Statement, send func() error) error {
+		if strings.Contains(statement.SQL[0], "logins: every row") {
+			must(t, os.WriteFile(file, []byte("time,email,device\n1,a,d1\n1,b,d2\n"), 0o600))
+		}
+		return send()
+	}
+	contains(t, s.send(script), "a file of table logins has changed")
+	s.engine.Intercept = nil
+	must(t, s.send(script))
 }

@@ -154,15 +154,23 @@ func TestTimesOrderWithTheirFractions(t *testing.T) {
 func TestTimesThatAreOutOfAllReasonAreNamed(t *testing.T) {
 	s := newSite(t, engineURL(t, "duckdb"))
 	s.configure(keysConfig("", ", incremental_columns: [time]", "column: device"))
-	inAYear := s.clock.Add(365 * 24 * time.Hour).Unix()
-	for value, want := range map[int64]string{
-		1712136600000: "time_unit: milliseconds", 20240403: "a date written as digits", 45385: "serial number", inAYear: "far in the future", 9999: "", 1712136600: "",
-	} {
+	for value, want := range map[int64]string{1712136600000: "time_unit: milliseconds", 20240403: "a date written as digits", 45385: "serial number"} {
 		s.put("e", []string{"email", "device"}, []row{at(value, "a", "d")})
-		if warnings := s.run(fullRefresh).Warnings; want == "" {
-			same(t, "warnings", nil, warnings)
-		} else {
-			contains(t, warnings, want, fmt.Sprint(value))
-		}
+		_, stderr, status := s.command("run")
+		same(t, "status", 2, status)
+		contains(t, stderr, want, fmt.Sprint(value))
+		contains(t, s.send(s.blindScript(compiler.Options{})), "Set its time_unit")
 	}
+	for _, value := range []int64{999_999, 1712136600} {
+		s.put("e", []string{"email", "device"}, []row{at(value, "a", "d")})
+		must(t, s.send(s.blindScript(compiler.Options{})))
+		same(t, "warnings", nil, s.run(fullRefresh).Warnings)
+	}
+	inAYear := s.clock.Add(365 * 24 * time.Hour).Unix()
+	s.put("e", []string{"email", "device"}, []row{at(inAYear, "a", "d")})
+	contains(t, s.run(fullRefresh).Warnings, "far in the future", fmt.Sprint(inAYear))
+
+	s.configure(keysConfig("", ", time_unit: seconds", "column: device"))
+	s.put("e", []string{"email", "device"}, []row{at(20240403, "a", "d")})
+	s.run()
 }

@@ -98,7 +98,7 @@ func (r *runner) sharesSource(other *state.State) bool {
 		for _, theirs := range other.Sources {
 			// An earlier release recorded no names, and a file is found under any database's.
 			isAlike := theirs.Name == "" && (theirs.ColumnsDigest == found.Digest() || slices.Contains(other.Outputs, table.Enriched()))
-			isSameFile := found.Catalog == layout.MemoryCatalog && strings.HasSuffix(theirs.Name, "."+dialect.Identifier(diag.Fold(table.Name)))
+			isSameFile := found.IsViewOfFiles() && strings.HasSuffix(theirs.Name, "."+dialect.Identifier(diag.Fold(table.Name)))
 			if theirs.Name == state.SourceName(table) || isAlike || isSameFile {
 				return true
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/idunify/idunify/internal/config"
 	"github.com/idunify/idunify/internal/engine"
+	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/state"
 )
@@ -26,6 +27,7 @@ func afterAFullRun(t *testing.T) *runner {
 	r := &runner{Options: Defaults(), config: u, summary: NewSummary()}
 	r.Now, r.Observe, r.RetryPause = noon, func(Event) {}, time.Millisecond
 	r.previous = &state.State{
+		Format:   layout.Format,
 		Baseline: state.Baseline{Quality: state.Exact, Digest: u.IDsDigest(), LastFullRun: noon.Add(-time.Minute)}, Sources: map[int]state.Source{},
 	}
 	for _, table := range u.Tables {
@@ -49,6 +51,8 @@ func TestTheModeFollowsTheState(t *testing.T) {
 		{lastFullRun(-time.Second), "", "full: the last full run's clock, 2025-01-10T12:00:01Z, lies in the future"},
 		{lastFullRun(0), "people", "incremental"},
 		{lastFullRun(0), "person_id_graph", "full: the output table person_id_graph is missing"},
+		{func(r *runner) { r.previous.Format-- }, "", "full: an earlier release wrote the state"},
+		{func(r *runner) { r.forgotten.Entries++ }, "", "full: the record of erased people has changed"},
 		{func(r *runner) { r.previous = nil }, "", "full: the state table idunify_state is missing"},
 		{func(r *runner) { r.previous.Baseline.Digest = "other" }, "person_id_graph", "full: the config changed"},
 		{func(r *runner) { r.previous.Baseline.Quality = state.AppendOnly }, "", "full: the last run was --append-only"},

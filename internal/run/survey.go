@@ -12,6 +12,7 @@ import (
 
 	"github.com/idunify/idunify/internal/bind"
 	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/diag"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/sqltype"
 )
@@ -19,7 +20,7 @@ import (
 // farAhead is how far past the run's clock a row's time may be without a warning.
 const farAhead = 30 * 24 * time.Hour
 
-// survey warns of what the question on the sources finds.
+// survey stops at times that can't be in seconds, and warns of what else the question on the sources finds.
 func (w *walk) survey(ctx context.Context, task string, binder bind.Binder, question plan.Step) error {
 	type finding struct {
 		table, part int // a part from 1, or 0 for the time column
@@ -31,7 +32,7 @@ func (w *walk) survey(ctx context.Context, task string, binder bind.Binder, ques
 		table := w.tableOf(f.table)
 		switch {
 		case f.part == 0 && f.most.Valid:
-			w.warnOfTimes(table, f.least.Int64, f.most.Int64)
+			err = cmp.Or(err, w.checkTimes(table, f.least.Int64, f.most.Int64))
 		case f.most.Int64 > 0:
 			w.warn("table %s has %s where %s is broken JSON, or holds something else than a text or an integer; those give no key value",
 				table.Alias, english.Plural(int(f.most.Int64), "row", ""), table.KeyParts()[f.part-1])
@@ -48,19 +49,21 @@ func (r *runner) ticksPerSecond(table *config.Table) int64 {
 	return table.TicksPerSecond
 }
 
-// warnOfTimes takes the least and the greatest of a table's integer times.
-func (r *runner) warnOfTimes(table *config.Table, least, most int64) {
-	const year1990, year2100, smallCounter = 631152000, 4102444800, 10_000
+// checkTimes takes the least and the greatest of a table's integer times. The "problem: odd times" template has the same test for a script.
+func (r *runner) checkTimes(table *config.Table, least, most int64) error {
+	const year1990, year2100, smallCounter, firstSerial, lastSerial = 631152000, 4102444800, 1_000_000, 20_000, 60_000
 	ticks := r.ticksPerSecond(table)
-	asWritten := most / (ticks / table.TicksPerSecond)
-	switch {
-	case asWritten < smallCounter:
-	case most/ticks < year1990 || least/ticks >= year2100:
-		r.warn("all times of table %s are before 1990 or after 2100, such as %d, which is in the year %d. %s",
-			table.Alias, asWritten, time.Unix(most/ticks, 0).UTC().Year(), likelyCause(asWritten))
-	case !table.MarkedByTime():
+	isCounter := most/ticks < smallCounter && (least/ticks < firstSerial || most/ticks > lastSerial)
+	if !table.HasTimeUnit && !isCounter && (most/ticks < year1990 || least/ticks >= year2100) {
+		var problems diag.Problems
+		problems.Add(table.At, likelyCause(most/ticks)+". If they are right, set time_unit: seconds",
+			"all times of table %s are before 1990 or after 2100, such as %d, which is in the year %d", table.Alias, most/ticks, time.Unix(most/ticks, 0).UTC().Year())
+		return problems.Err()
+	}
+	if !table.MarkedByTime() {
 		r.warnIfFarAhead(table, strconv.FormatInt(most, 10), ticks)
 	}
+	return nil
 }
 
 func likelyCause(value int64) string {

@@ -125,6 +125,19 @@ func (w *writer) ensureState(problems ...string) {
 		w.sql.Render("problem: a newer format", w.schemaCheck()), w.sql.Render("problem: lost erased people", w.schemaCheck()))...)
 }
 
+// assertFilesUnchanged comes after the last read of the sources. Files are read without a copy, so each read must have given the same rows.
+func (w *writer) assertFilesUnchanged() {
+	var problems []string
+	for _, table := range w.Config.SourceTables() {
+		if w.Sources.Of(table).IsViewOfFiles() {
+			problems = append(problems, w.sql.Render("problem: changed files", struct{ Alias, Catalog string }{table.Alias, layout.MemoryCatalog}))
+		}
+	}
+	if problems != nil {
+		w.assert("All steps must have read the same files.", problems...)
+	}
+}
+
 func (w *writer) assertConverged(loop plan.Step) {
 	w.assert("A graph that has not converged is never published.", w.sql.Render("problem: unsettled values", struct {
 		Subject string

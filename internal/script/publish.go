@@ -72,6 +72,7 @@ func (w *writer) assertInsertAdds() {
 
 func (w *writer) recordState() {
 	w.begin(state.Task, w.unawaited())
+	w.assertFilesUnchanged()
 	if !w.Incremental {
 		w.readyHistories()
 	}

@@ -22,7 +22,7 @@ func TestTheShopsScriptIsFitToBeRead(t *testing.T) {
 		pattern string
 		most    int
 	}{
-		"statements":          {`(?m);$`, 110},
+		"statements":          {`(?m);$`, 140},
 		"long lines":          {`(?m)^.{161}`, 0},
 		"nameless subqueries": {`(FROM|JOIN) \(`, 10},
 		"positional names":    {`\b(key|pick|order|slot|c)_?\d+\b`, 0},

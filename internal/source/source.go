@@ -9,6 +9,7 @@ import (
 
 	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/config"
+	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/sqltype"
 )
 
@@ -25,6 +26,9 @@ type Table struct {
 
 // MicrosecondsColumn holds a row's time as a bigint of microseconds since 1970.
 const MicrosecondsColumn = "idunify_microseconds"
+
+// IsViewOfFiles reports whether the table is DuckDB's view of some source files.
+func (t Table) IsViewOfFiles() bool { return t.Catalog == layout.MemoryCatalog }
 
 // SQL is the table's name in SQL.
 func (t Table) SQL() string { return dialect.Identifier(t.Catalog, t.Schema, t.Name) }

@@ -21,7 +21,11 @@ func (r *reader) reportNonKeys(ctx context.Context, column *jsonColumn, objects 
 	}{column, objects}))
 	hasPath := slices.ContainsFunc(r.keyParts(), func(part config.Part) bool { return part.Column.Is(column.Name) && part.Path.IsSet() })
 	for _, cell := range cells {
-		found := fmt.Sprintf("%s: key column %q holds %s", cell.path, column.Name, diag.Shortened(cell.value))
+		shown := cell.value
+		if !slices.Contains([]string{"true", "false", "[]", "{}"}, shown) { // any other may be somebody's value, or hold one
+			shown = diag.Masked(shown)
+		}
+		found := fmt.Sprintf("%s: key column %q holds %s", cell.path, column.Name, shown)
 		if hasPath {
 			return fmt.Errorf("%s, and is read both whole and with a path; remove the entry without a path", found)
 		}

@@ -33,7 +33,7 @@ func (r *reader) respellings(column string, header []string) []respelling {
 			"which looks like a long number that a spreadsheet has rounded; such values join strangers, so export the column as text"},
 		{`(?s:[ \t\r\n].*|.*[ \t\r\n])`, undoneBy("trim"), "and the spaces count; to ignore them, give its key `normalize: [trim]`"},
 		{`(?s:.*(` + invisible + `).*)`, regexpRemover(invisible), "and the invisible character counts; to ignore it, put `no_spaces` first in its key's `normalize`"},
-		{`'?-?[0-9]+\.0+|'-?[0-9]+`, undoneBy("integer"), "which looks like an integer that was respelled; to read it as one, put `integer` first in its key's `normalize`"},
+		{`'?-?[0-9]+\.0+|'-?[0-9]+`, undoneBy("integer"), "which looks like an integer that was respelled, as in 1001.0 or '1001; to read it as one, put `integer` first in its key's `normalize`"},
 		{`'[^']*[^'0-9.][^']*`, regexpRemover(`^'`),
 			fmt.Sprintf("and the apostrophe counts; to drop it, write expression: 'ltrim(%s, chr(39))' in place of column", dialect.Identifier(column))},
 		{`".*"`, regexpRemover(`^"|"$`),
@@ -85,6 +85,9 @@ func (r *reader) isMisread(column, cell string, original func(string) string) bo
 func (r *reader) warnOfRespelling(path, column, cell string, kind respelling) {
 	topic := column + " " + kind.Pattern
 	if cell != "" && !r.isSaid[topic] && r.isMisread(column, cell, kind.original) {
+		if kind.original != nil { // it is somebody's value
+			cell = diag.Masked(cell)
+		}
 		r.warnOnce(topic, "%s: key column %q holds %s, %s", path, column, quoted(cell), kind.advice)
 	}
 }

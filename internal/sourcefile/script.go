@@ -13,7 +13,7 @@ import (
 // reads new files as it does the last that is known, and fails on a file that it would read wrongly.
 func (r *reader) script(view source.Table, files []file, parts []*part) []string {
 	var statements, misnamed, misfits []string
-	paths := r.pathsOfParts(parts)
+	paths, allPaths := r.pathsOfParts(parts), r.paths(files)
 	for _, f := range filesOutside(files, parts...) { // they are empty
 		misnamed = append(misnamed, r.engine.SQL.Render("resized file", struct {
 			Paths string
@@ -21,7 +21,7 @@ func (r *reader) script(view source.Table, files []file, parts []*part) []string
 		}{r.paths([]file{f}), f.info.Size()}))
 	}
 	if r.folder != "" {
-		statements = append(statements, r.listing(files[0].family()))
+		statements, allPaths = append(statements, r.listing(files[0].family())), r.listedExcept(nil)
 		names := fileNames{Paths: r.listedExcept(files)}
 		if len(parts) > 0 {
 			last := slices.Index(parts, slices.MaxFunc(parts, func(a, b *part) int { return strings.Compare(a.lastPath(), b.lastPath()) }))
@@ -33,7 +33,8 @@ func (r *reader) script(view source.Table, files []file, parts []*part) []string
 	for i, p := range parts {
 		misfits = append(misfits, p.misfits(paths[i]))
 	}
-	return slices.Concat(statements,
+	stamps := struct{ Alias, Catalog, Paths string }{r.table.Alias, view.Catalog, allPaths}
+	return slices.Concat(statements, []string{r.engine.SQL.Render("stamps of files", stamps), r.engine.SQL.Render("note stamps", stamps)},
 		r.refusal("Each file of the source must be one that can be read.", misnamed),
 		r.refusal("Each file of the source must have the columns that are read.", misfits),
 		[]string{r.definition(view, parts, paths)})

@@ -17,7 +17,7 @@ import (
 var (
 	numbered = regexp.MustCompile(`^\d+_(.+)\.sql$`)
 	// taskName matches the tasks of this and earlier releases. All but a few have a dot.
-	taskName = regexp.MustCompile(`^(\w+\.[\w.]+|prepare|get_next_high_water_mark|history|record_state|publish)$`)
+	taskName = regexp.MustCompile(`^(\w+\.[\w.]+|prepare|get_next_high_water_mark|history|survey|days_read|marks_to_record|guard_sizes|guard_losses|record_state|publish)$`)
 	// perFiles matches the SQL that follows from which files a source has; see templates/files/script.sql.
 	perFiles = regexp.MustCompile(`(?ms)^ *-- From here on, it depends on the files\.$.*?^ *-- Up to here\.$`)
 )

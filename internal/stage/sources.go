@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/idunify/idunify/internal/config"
-	"github.com/idunify/idunify/internal/layout"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 	"github.com/idunify/idunify/internal/sqltype"
@@ -53,7 +52,7 @@ func DeltaOf(b *Builder, table *config.Table) Delta { return b.readings[table].d
 
 func originOf(b *Builder, table *config.Table) *reading {
 	found := b.Sources.Of(table)
-	r := &reading{origin: Rows{Table: table, From: query.Relation(found.SQL()), Columns: found}, isSteady: found.Catalog == layout.MemoryCatalog}
+	r := &reading{origin: Rows{Table: table, From: query.Relation(found.SQL()), Columns: found}, isSteady: found.IsViewOfFiles()}
 	if table.Where.SQL != "" {
 		r.origin.From = b.define(table.Alias+"_kept", "", "rows that count", struct{ Table, Condition string }{found.SQL(), table.Where.SQL})
 	}

@@ -25,7 +25,7 @@ func TestRowsBecomeATypedState(t *testing.T) {
 		{Kind: "replace", Name: "person_id_lookup", Detail: "staged id", Amount: 8}, {Kind: "backing", Name: "people", Detail: "its table"}, {Kind: "a kind that only SQL reads"},
 	})
 	want := &state.State{
-		Format: 2,
+		Format: 2, LastStamp: 120,
 		Runs: []state.PastRun{
 			{RunID: "b", Number: 2, Time: time.Unix(120, 0), Run: state.Run{Reason: "its record is damaged"}},
 			{RunID: "a", Number: 1, Time: time.Unix(60, 0), Run: state.Run{Mode: "full"}},

@@ -22,6 +22,21 @@ SET VARIABLE {{name .Variable}} = (
 {{- else}}getvariable({{literal .Variable}}){{end}}
 {{- end}}
 
+{{define "view of stamps"}}{{name .Catalog "main" (print "stamps of " .Alias)}}{{end}}
+
+{{define "stamps of files" -}}
+CREATE OR REPLACE VIEW {{template "view of stamps" .}} AS
+SELECT CAST(list((filename, size, last_modified) ORDER BY filename) AS VARCHAR) AS stamps FROM read_blob({{.Paths}})
+{{- end}}
+
+{{define "note stamps"}}SET VARIABLE {{name (print "stamps of " .Alias)}} = (SELECT stamps FROM {{template "view of stamps" .}}){{end}}
+
+{{define "problem: changed files" -}}
+SELECT {{literal (print "a file of table " .Alias " has changed while this script read it. Nothing was published; run it again.")}} AS message
+FROM {{template "view of stamps" .}}
+WHERE stamps <> getvariable({{literal (print "stamps of " .Alias)}})
+{{- end}}
+
 {{define "refuse files" -}}
 -- {{.Purpose}}
 SELECT error(file || ' is not laid out like the files that this script was compiled for. Compile it again, or use `idunify run`.')

@@ -5,6 +5,15 @@ SELECT {{.Number}}, 0, CAST(min({{.Time.SQL}}) AS BIGINT), CAST(max({{.Time.SQL}
 FROM {{.Rows.From}} AS source
 {{- end}}
 
+{{define "problem: odd times" -}}
+{{$least := include "seconds" (.Time.With (include "earliest" .Time.SQL))}}{{$most := include "seconds" (.Time.With (include "latest" .Time.SQL)) -}}
+SELECT {{literal (print "all times of table " .Rows.Table.Alias " are before 1990 or after 2100. Set its time_unit.")}} AS message
+FROM {{.Rows.From}} AS source
+HAVING {{$least}} >= 4102444800
+  OR {{$most}} BETWEEN 1000000 AND 631151999
+  OR {{$least}} >= 20000 AND {{$most}} <= 60000
+{{- end}}
+
 {{define "survey path" -}}
 SELECT {{.Number}}, {{.Position}}, 0, count(*)
 FROM {{.Rows.From}} AS source

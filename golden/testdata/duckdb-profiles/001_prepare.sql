@@ -12,6 +12,34 @@ ATTACH IF NOT EXISTS ':memory:' AS idunify_scratch (READ_WRITE);
 
 SET TimeZone = 'UTC';
 
+CREATE OR REPLACE VIEW idunify_scratch.main."stamps of orders" AS
+SELECT CAST(list((filename, size, last_modified) ORDER BY filename) AS VARCHAR) AS stamps FROM read_blob(['testdata/duckdb-profiles/data/orders.csv']);
+
+SET VARIABLE "stamps of orders" = (SELECT stamps FROM idunify_scratch.main."stamps of orders");
+
+-- Each file of the source must have the columns that are read.
+SELECT error(file || ' is not laid out like the files that this script was compiled for. Compile it again, or use `idunify run`.')
+FROM (
+  -- From here on, it depends on the files.
+  SELECT filename AS file FROM read_blob(['testdata/duckdb-profiles/data/orders.csv'])
+  WHERE size > 0 AND filename NOT IN (
+    SELECT file
+    FROM (
+      SELECT "idunify: file" AS file, concat("time", '|', email, '|', status, '|', total, '|', consent) AS cells
+      FROM read_csv(
+        ['testdata/duckdb-profiles/data/orders.csv'],
+        auto_detect = false, header = false, skip = 0, filename = 'idunify: file', hive_partitioning = false,
+        delim = ',', quote = '"', escape = '"', comment = '', compression = 'uncompressed',
+        parallel = false, new_line = '\n', columns = {'time': 'VARCHAR', 'email': 'VARCHAR', 'status': 'VARCHAR', 'total': 'VARCHAR', 'consent': 'VARCHAR'}
+      )
+      LIMIT 1
+    )
+    GROUP BY file
+    HAVING lower(regexp_replace(first(cells), '[\x{FEFF}"\s]', '', 'g')) IN (lower(regexp_replace('time|email|status|total|consent', '[\x{FEFF}"\s]', '', 'g')))
+  )
+  -- Up to here.
+);
+
 -- A source, read from files.
 CREATE OR REPLACE VIEW idunify_scratch.main."source of orders" AS
 SELECT * EXCLUDE ("idunify: file") REPLACE (
@@ -41,7 +69,7 @@ problems AS (
   FROM existing
   WHERE table_type = 'VIEW' AND table_name IN ('person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
       'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
-      'enriched_orders', 'people')
+      'enriched_orders', 'people', 'people_removed')
   UNION ALL
   SELECT 'people are forgotten here, which this script does not know. Compile it with --engine, or use `idunify run`.' AS message
   FROM existing
@@ -56,7 +84,7 @@ problems AS (
   WHERE catalog_name = current_database() AND lower(schema_name) = 'cdp_unification_shop' AND coalesce(comment, '') <> 'Built by idunify'
     AND lower(table_name) IN ('person_id_graph', 'person_id_lookup', 'person_id_keys', 'person_id_tables',
       'person_id_source_key_stats', 'person_id_result_key_stats', 'person_id_changes',
-      'enriched_orders', 'people')
+      'enriched_orders', 'people', 'people_removed')
 )
 SELECT error(message) FROM problems;
 
@@ -91,9 +119,37 @@ problems AS (
 )
 SELECT error(message) FROM problems;
 
+CREATE TABLE IF NOT EXISTS cdp_unification_shop.idunify_state AS
+WITH
+facts (kind, name, table_id, amount, detail) AS (VALUES (NULL, NULL, NULL, NULL, NULL))
+SELECT
+  0 AS format_version,
+  CAST(kind AS VARCHAR) AS kind, CAST(name AS VARCHAR) AS name, CAST(table_id AS INTEGER) AS table_id,
+  CAST(NULL AS BIGINT) AS utc_day, CAST(NULL AS INTEGER) AS key_type, CAST(NULL AS BIGINT) AS group_size,
+  CAST(amount AS BIGINT) AS amount, CAST(detail AS VARCHAR) AS detail, CAST(NULL AS BIGINT) AS "time",
+  CAST(0 AS BIGINT) AS state_rows
+FROM facts
+WHERE false;
+
+COMMENT ON TABLE cdp_unification_shop.idunify_state IS 'Built by idunify';
+
+-- What a newer idunify or someone else wrote is left alone.
+WITH
+problems AS (
+  SELECT 'upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR) AS message
+  FROM cdp_unification_shop.idunify_state
+  WHERE format_version > 3
+  UNION ALL
+  SELECT 'idunify_forgotten has lost rows, so erased people could come back. Restore it.' AS message
+  FROM cdp_unification_shop.idunify_state
+  WHERE kind = 'forgotten'
+)
+SELECT error(message) FROM problems;
+
 DROP TABLE IF EXISTS idunify_scratch.parameters;
 
 -- The run's parameters, which are read once.
 CREATE TABLE idunify_scratch.parameters AS
 SELECT
-  CAST(1735689600 AS BIGINT) AS clock;
+  CAST(1735689600 AS BIGINT) AS clock,
+  (SELECT coalesce(max("time") + 1, 0) FROM cdp_unification_shop.idunify_state WHERE kind IN ('run', 'stamp')) AS free_stamp;

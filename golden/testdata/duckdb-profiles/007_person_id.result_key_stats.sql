@@ -2,7 +2,7 @@
 
 DROP TABLE IF EXISTS idunify_scratch.person_id_histogram;
 
--- How many groups seen in each table have how many values of each key. Table 0 is all tables, and key 0 all keys.
+-- How many groups seen in each table have how many values of each key. Table 0 is all tables, key 0 all keys, and key -1 emails and phones.
 CREATE TABLE idunify_scratch.person_id_histogram AS
 WITH
 shapes AS (
@@ -16,12 +16,13 @@ sizes AS (
     key_type,
     CASE key_type
       WHEN 1 THEN email_count
+      WHEN -1 THEN email_count
       ELSE email_count
     END AS group_size,
     amount
   FROM shapes
   CROSS JOIN UNNEST(ARRAY[0] || list_filter(ARRAY[1], lambda n: (seen_in_tables & (1::BIGINT << (n - 1))) <> 0)) AS seen (table_id)
-  CROSS JOIN UNNEST(ARRAY[0, 1]) AS key_types (key_type)
+  CROSS JOIN UNNEST(ARRAY[-1, 0, 1]) AS key_types (key_type)
 )
 SELECT table_id, key_type, group_size, CAST(sum(amount) AS BIGINT) AS amount
 FROM sizes

@@ -12,6 +12,34 @@ ATTACH IF NOT EXISTS ':memory:' AS idunify_scratch (READ_WRITE);
 
 SET TimeZone = 'UTC';
 
+CREATE OR REPLACE VIEW idunify_scratch.main."stamps of logins" AS
+SELECT CAST(list((filename, size, last_modified) ORDER BY filename) AS VARCHAR) AS stamps FROM read_blob(['testdata/duckdb-typed-incremental/data/logins.csv']);
+
+SET VARIABLE "stamps of logins" = (SELECT stamps FROM idunify_scratch.main."stamps of logins");
+
+-- Each file of the source must have the columns that are read.
+SELECT error(file || ' is not laid out like the files that this script was compiled for. Compile it again, or use `idunify run`.')
+FROM (
+  -- From here on, it depends on the files.
+  SELECT filename AS file FROM read_blob(['testdata/duckdb-typed-incremental/data/logins.csv'])
+  WHERE size > 0 AND filename NOT IN (
+    SELECT file
+    FROM (
+      SELECT "idunify: file" AS file, concat("time", '|', email, '|', device, '|', score) AS cells
+      FROM read_csv(
+        ['testdata/duckdb-typed-incremental/data/logins.csv'],
+        auto_detect = false, header = false, skip = 0, filename = 'idunify: file', hive_partitioning = false,
+        delim = ',', quote = '"', escape = '"', comment = '', compression = 'uncompressed',
+        parallel = false, new_line = '\n', columns = {'time': 'VARCHAR', 'email': 'VARCHAR', 'device': 'VARCHAR', 'score': 'VARCHAR'}
+      )
+      LIMIT 1
+    )
+    GROUP BY file
+    HAVING lower(regexp_replace(first(cells), '[\x{FEFF}"\s]', '', 'g')) IN (lower(regexp_replace('time|email|device|score', '[\x{FEFF}"\s]', '', 'g')))
+  )
+  -- Up to here.
+);
+
 -- A source, read from files.
 CREATE OR REPLACE VIEW idunify_scratch.main."source of logins" AS
 SELECT * EXCLUDE ("idunify: file") REPLACE (
@@ -102,7 +130,7 @@ WITH
 problems AS (
   SELECT 'upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR) AS message
   FROM cdp_unification_web.idunify_state
-  WHERE format_version > 2
+  WHERE format_version > 3
 )
 SELECT error(message) FROM problems;
 
@@ -131,7 +159,7 @@ problems AS (
   SELECT 'there is no whole earlier run of this config. Run the full script.' AS message
   FROM cdp_unification_web.idunify_state
   HAVING count(*) <> max(state_rows) OR count(*) FILTER (
-    WHERE kind = 'baseline' AND name IN ('5f1e80ebf78b7d073bfcf3cf06852b57', '9f21a32da2def685339a8f2e966f4c54')
+    WHERE kind = 'baseline' AND name = '5f1e80ebf78b7d073bfcf3cf06852b57' AND format_version = 3
       AND detail IN ('exact')
   ) = 0
   UNION ALL

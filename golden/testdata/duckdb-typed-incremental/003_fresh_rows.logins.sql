@@ -10,7 +10,7 @@ fresh AS (
   WHERE source."time" > CAST((SELECT logins_mark FROM idunify_scratch.previous_marks) AS BIGINT)
     AND source."time" <= CAST((SELECT logins_mark FROM idunify_scratch.parameters) AS BIGINT)
   UNION ALL
-  -- A day that has gained or lost rows since the last run is read again. The bounds let the engine skip other days' files.
+  -- A day whose rows are not those that the last run read is read again. The bounds let the engine skip other days' files.
   SELECT * FROM idunify_scratch.main."source of logins" AS source
   WHERE coalesce((source."time" - IF(source."time" < 0, 86399, 0)) // 86400, -999999999999999)
       IN (SELECT utc_day FROM idunify_scratch.reread_days WHERE table_id = 1)

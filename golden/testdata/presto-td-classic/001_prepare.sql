@@ -102,7 +102,7 @@ problems AS (
   UNION ALL
   SELECT 'upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR) AS message
   FROM cdp_unification_web.idunify_state
-  WHERE format_version > 2
+  WHERE format_version > 3
   UNION ALL
   SELECT 'idunify_forgotten has lost rows, so erased people could come back. Restore it.' AS message
   FROM cdp_unification_web.idunify_state

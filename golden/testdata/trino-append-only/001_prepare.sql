@@ -92,7 +92,7 @@ WITH
 problems AS (
   SELECT 'upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR) AS message
   FROM cdp_unification_web.idunify_state
-  WHERE format_version > 2
+  WHERE format_version > 3
 )
 SELECT CAST(fail(message) AS VARCHAR) FROM problems;
 
@@ -121,7 +121,7 @@ problems AS (
   SELECT 'there is no whole earlier run of this config. Run the full script.' AS message
   FROM cdp_unification_web.idunify_state
   HAVING count(*) <> max(state_rows) OR count(*) FILTER (
-    WHERE kind = 'baseline' AND name IN ('563d27104b54d22fea1efae4d93107b9', '83f34be9830f062d91245d02059cc075')
+    WHERE kind = 'baseline' AND name = '563d27104b54d22fea1efae4d93107b9' AND format_version = 3
       AND detail IN ('exact', 'append-only')
   ) = 0
   UNION ALL

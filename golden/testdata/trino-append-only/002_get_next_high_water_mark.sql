@@ -5,11 +5,7 @@ DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_days;
 -- Each table's newest mark, if it has new rows.
 CREATE TABLE cdp_unification_web.idunify_tmp_script_days AS
 -- logins
-SELECT
-  1 AS table_id,
-  CAST(NULL AS BIGINT) AS utc_day,
-  CAST(NULL AS BIGINT) AS row_count,
-  CAST(max(source."time") AS VARCHAR) AS newest
+SELECT 1 AS table_id, CAST(max(source."time") AS VARCHAR) AS newest
 FROM web.logins AS source
 WHERE source."time" > CAST((SELECT logins_mark FROM cdp_unification_web.idunify_tmp_script_previous_marks) AS BIGINT);
 
@@ -23,7 +19,7 @@ marks AS (
   previous_marks AS (
     SELECT table_id, detail AS mark FROM cdp_unification_web.idunify_state WHERE kind = 'mark'
   )
-  SELECT days.table_id, coalesce(newest, previous.mark) AS mark, newest IS NOT NULL AS has_new_rows,
+  SELECT days.table_id, coalesce(newest, previous.mark) AS mark, NULL AS oldest_mark, newest IS NOT NULL AS has_new_rows,
     false AS rereads_days, NULL AS reread_from, NULL AS reread_to
   FROM cdp_unification_web.idunify_tmp_script_days AS days
   LEFT JOIN previous_marks AS previous ON previous.table_id = days.table_id

@@ -113,3 +113,29 @@ problems AS (
   HAVING count(DISTINCT IF(data_type LIKE 'varchar%', 'varchar', data_type)) > 1
 )
 SELECT CAST(fail(message) AS VARCHAR) FROM problems;
+
+CREATE TABLE IF NOT EXISTS cdp_unification_shop.idunify_state
+COMMENT 'Built by idunify' AS
+WITH
+facts (kind, name, table_id, amount, detail) AS (VALUES (NULL, NULL, NULL, NULL, NULL))
+SELECT
+  0 AS format_version,
+  CAST(kind AS VARCHAR) AS kind, CAST(name AS VARCHAR) AS name, CAST(table_id AS INTEGER) AS table_id,
+  CAST(NULL AS BIGINT) AS utc_day, CAST(NULL AS INTEGER) AS key_type, CAST(NULL AS BIGINT) AS group_size,
+  CAST(amount AS BIGINT) AS amount, CAST(detail AS VARCHAR) AS detail, CAST(NULL AS BIGINT) AS "time",
+  CAST(0 AS BIGINT) AS state_rows
+FROM facts
+WHERE false;
+
+-- What a newer idunify or someone else wrote is left alone.
+WITH
+problems AS (
+  SELECT 'upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR) AS message
+  FROM cdp_unification_shop.idunify_state
+  WHERE format_version > 3
+  UNION ALL
+  SELECT 'idunify_forgotten has lost rows, so erased people could come back. Restore it.' AS message
+  FROM cdp_unification_shop.idunify_state
+  WHERE kind = 'forgotten'
+)
+SELECT CAST(fail(message) AS VARCHAR) FROM problems;

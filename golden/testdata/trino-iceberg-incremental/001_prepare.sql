@@ -91,7 +91,7 @@ WITH
 problems AS (
   SELECT 'upgrade idunify and compile again: the state has format ' || CAST(format_version AS VARCHAR) AS message
   FROM cdp_unification_web.idunify_state
-  WHERE format_version > 2
+  WHERE format_version > 3
 )
 SELECT CAST(fail(message) AS VARCHAR) FROM problems;
 
@@ -120,7 +120,7 @@ problems AS (
   SELECT 'there is no whole earlier run of this config. Run the full script.' AS message
   FROM cdp_unification_web.idunify_state
   HAVING count(*) <> max(state_rows) OR count(*) FILTER (
-    WHERE kind = 'baseline' AND name IN ('a0aa7f9facca7f2ca8fa3ea6169ae997', 'a0aa7f9facca7f2ca8fa3ea6169ae997')
+    WHERE kind = 'baseline' AND name = 'a0aa7f9facca7f2ca8fa3ea6169ae997' AND format_version = 3
       AND detail IN ('exact')
   ) = 0
   UNION ALL
@@ -146,3 +146,10 @@ marks AS (
 SELECT
   coalesce(max(IF(table_id = 1, mark, NULL)), '-9223372036854775808') AS logins_mark
 FROM marks;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_logins_copy;
+
+-- logins is read once, so that all steps get the same rows though it may change meanwhile.
+CREATE TABLE cdp_unification_web.idunify_tmp_script_logins_copy AS
+SELECT source.*
+FROM web.logins AS source;

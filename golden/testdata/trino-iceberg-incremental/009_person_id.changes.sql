@@ -26,16 +26,19 @@ counted AS (
     count(new_id) OVER (PARTITION BY previous_id) AS successors,
     count(*) OVER (PARTITION BY new_id) AS predecessors
   FROM pairs
+),
+changed AS (
+  SELECT
+    previous_id,
+    new_id,
+    CASE
+      WHEN new_id IS NULL THEN 'removed'
+      WHEN successors > 1 THEN 'split'
+      WHEN predecessors > 1 THEN 'merge'
+      ELSE 'rename'
+    END AS kind
+  FROM counted
+  WHERE new_id <> previous_id OR successors = 0
 )
-SELECT
-  previous_id,
-  new_id,
-  CAST(CASE
-    WHEN new_id IS NULL THEN 'removed'
-    WHEN successors > 1 THEN 'split'
-    WHEN predecessors > 1 THEN 'merge'
-    ELSE 'rename'
-  END AS VARCHAR) AS kind,
-  (SELECT clock FROM cdp_unification_web.idunify_tmp_script_parameters) AS "time"
-FROM counted
-WHERE new_id <> previous_id OR successors = 0;
+SELECT previous_id, new_id, CAST(kind AS VARCHAR) AS kind, (SELECT clock FROM cdp_unification_web.idunify_tmp_script_parameters) AS "time"
+FROM changed;

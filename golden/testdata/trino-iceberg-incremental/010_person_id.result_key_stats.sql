@@ -2,7 +2,7 @@
 
 DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_person_id_histogram;
 
--- How many groups seen in each table have how many values of each key. Table 0 is all tables, and key 0 all keys.
+-- How many groups seen in each table have how many values of each key. Table 0 is all tables, key 0 all keys, and key -1 emails and phones.
 CREATE TABLE cdp_unification_web.idunify_tmp_script_person_id_histogram AS
 WITH
 previous_members AS (
@@ -38,12 +38,13 @@ sizes AS (
     CASE key_type
       WHEN 1 THEN email_count
       WHEN 2 THEN device_count
+      WHEN -1 THEN email_count
       ELSE email_count + device_count
     END AS group_size,
     amount
   FROM shapes
   CROSS JOIN UNNEST(ARRAY[0] || filter(ARRAY[1], n -> bitwise_and(seen_in_tables, bitwise_left_shift(BIGINT '1', n - 1)) <> 0)) AS seen (table_id)
-  CROSS JOIN UNNEST(ARRAY[0, 1, 2]) AS key_types (key_type)
+  CROSS JOIN UNNEST(ARRAY[-1, 0, 1, 2]) AS key_types (key_type)
   UNION ALL
   SELECT table_id, key_type, group_size, amount FROM cdp_unification_web.idunify_state WHERE kind = 'histogram' AND name = 'person_id'
 )

@@ -22,10 +22,12 @@ person_id_of_values AS (
 SELECT
   source.*,
   person_id_found.group_id AS person_id
-FROM web.logins AS source
+FROM cdp_unification_web.idunify_tmp_script_logins_copy AS source
 LEFT JOIN person_id_of_values AS person_id_found ON person_id_found.key_value = coalesce(
   '01' || nullif(CAST(source.email AS VARCHAR), ''),
   '02' || nullif(CAST(source.device AS VARCHAR), '')
 )
 WHERE source."time" <= CAST((SELECT logins_mark FROM cdp_unification_web.idunify_tmp_script_parameters) AS BIGINT)
   OR source."time" IS NULL;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_logins_copy;

@@ -8,39 +8,48 @@ CREATE TABLE cdp_unification_web.idunify_tmp_script_days AS
 SELECT
   1 AS table_id,
   (CAST(source."time" AS BIGINT) - IF(CAST(source."time" AS BIGINT) < 0, 86399, 0)) / 86400 AS utc_day,
+  IF(source."time" > CAST((SELECT logins_mark FROM cdp_unification_web.idunify_tmp_script_previous_marks) AS BIGINT), 1, 0) AS is_new,
   count(*) AS row_count,
-  count(*) FILTER (
-    WHERE source."time" <= CAST((SELECT logins_mark FROM cdp_unification_web.idunify_tmp_script_previous_marks) AS BIGINT)
-      OR source."time" IS NULL
-  ) AS old_rows,
+  sum(CAST(from_big_endian_64(xxhash64(to_utf8(array_join(ARRAY[
+    CAST(source.device AS VARCHAR),
+    CAST(source.email AS VARCHAR),
+    CAST(source."time" AS VARCHAR)
+  ], chr(31), chr(30))))) AS DECIMAL(38, 0))) AS checksum,
   CAST(min(source."time") AS VARCHAR) AS oldest,
   CAST(max(source."time") AS VARCHAR) AS newest
-FROM web.logins AS source
-GROUP BY 2;
+FROM cdp_unification_web.idunify_tmp_script_logins_copy AS source
+GROUP BY 2, 3;
 
 DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_reread_days;
 
--- The days that have gained or lost rows, which are read again.
+-- The days whose rows have changed, which are read again.
 CREATE TABLE cdp_unification_web.idunify_tmp_script_reread_days AS
 WITH
 previous_days AS (
-  SELECT table_id, utc_day, amount AS row_count FROM cdp_unification_web.idunify_state WHERE kind = 'day'
+  SELECT table_id, utc_day, amount AS row_count, CAST(detail AS DECIMAL(38, 0)) AS checksum
+  FROM cdp_unification_web.idunify_state
+  WHERE kind = 'day'
 ),
 both_counts AS (
-  SELECT table_id, utc_day, oldest, newest, row_count, old_rows, 0 AS previous_rows FROM cdp_unification_web.idunify_tmp_script_days
+  SELECT table_id, utc_day, is_new, oldest, newest, row_count, checksum FROM cdp_unification_web.idunify_tmp_script_days
   UNION ALL
-  SELECT table_id, utc_day, NULL, NULL, 0, 0, row_count FROM previous_days
+  SELECT table_id, utc_day, 0, NULL, NULL, -row_count, -checksum FROM previous_days
 ),
--- How many rows each day has gained at or below the previous mark, and how many it has above it.
+-- A day differs if its rows up to the previous mark have another count or checksum than those that were read.
 compared_days AS (
-  SELECT table_id, utc_day, max(oldest) AS oldest, max(newest) AS newest,
-    sum(row_count - old_rows) AS new_rows, sum(old_rows - previous_rows) AS gained_rows
+  SELECT
+    table_id,
+    utc_day,
+    min_by(oldest, is_new) FILTER (WHERE oldest IS NOT NULL) AS oldest,
+    max_by(newest, is_new) FILTER (WHERE newest IS NOT NULL) AS newest,
+    max(is_new) = 1 AS has_new_rows,
+    sum(IF(is_new = 0, row_count, 0)) <> 0 OR sum(IF(is_new = 0, checksum, 0)) <> 0 AS differs
   FROM both_counts
   GROUP BY table_id, utc_day
 )
 SELECT table_id, coalesce(utc_day, -999999999999999) AS utc_day
 FROM compared_days
-WHERE gained_rows <> 0;
+WHERE differs;
 
 DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_parameters;
 
@@ -50,33 +59,42 @@ WITH
 marks AS (
   WITH
   previous_days AS (
-    SELECT table_id, utc_day, amount AS row_count FROM cdp_unification_web.idunify_state WHERE kind = 'day'
+    SELECT table_id, utc_day, amount AS row_count, CAST(detail AS DECIMAL(38, 0)) AS checksum
+    FROM cdp_unification_web.idunify_state
+    WHERE kind = 'day'
   ),
   both_counts AS (
-    SELECT table_id, utc_day, oldest, newest, row_count, old_rows, 0 AS previous_rows FROM cdp_unification_web.idunify_tmp_script_days
+    SELECT table_id, utc_day, is_new, oldest, newest, row_count, checksum FROM cdp_unification_web.idunify_tmp_script_days
     UNION ALL
-    SELECT table_id, utc_day, NULL, NULL, 0, 0, row_count FROM previous_days
+    SELECT table_id, utc_day, 0, NULL, NULL, -row_count, -checksum FROM previous_days
   ),
-  -- How many rows each day has gained at or below the previous mark, and how many it has above it.
+  -- A day differs if its rows up to the previous mark have another count or checksum than those that were read.
   compared_days AS (
-    SELECT table_id, utc_day, max(oldest) AS oldest, max(newest) AS newest,
-      sum(row_count - old_rows) AS new_rows, sum(old_rows - previous_rows) AS gained_rows
+    SELECT
+      table_id,
+      utc_day,
+      min_by(oldest, is_new) FILTER (WHERE oldest IS NOT NULL) AS oldest,
+      max_by(newest, is_new) FILTER (WHERE newest IS NOT NULL) AS newest,
+      max(is_new) = 1 AS has_new_rows,
+      sum(IF(is_new = 0, row_count, 0)) <> 0 OR sum(IF(is_new = 0, checksum, 0)) <> 0 AS differs
     FROM both_counts
     GROUP BY table_id, utc_day
   )
   SELECT
     table_id,
     max_by(newest, utc_day) FILTER (WHERE newest IS NOT NULL) AS mark,
-    bool_or(new_rows > 0) AS has_new_rows,
-    bool_or(gained_rows <> 0) AS rereads_days,
-    min_by(oldest, utc_day) FILTER (WHERE gained_rows <> 0 AND oldest IS NOT NULL) AS reread_from,
-    max_by(newest, utc_day) FILTER (WHERE gained_rows <> 0 AND newest IS NOT NULL) AS reread_to
+    min_by(oldest, utc_day) FILTER (WHERE oldest IS NOT NULL) AS oldest_mark,
+    bool_or(has_new_rows) AS has_new_rows,
+    bool_or(differs) AS rereads_days,
+    min_by(oldest, utc_day) FILTER (WHERE differs AND oldest IS NOT NULL) AS reread_from,
+    max_by(newest, utc_day) FILTER (WHERE differs AND newest IS NOT NULL) AS reread_to
   FROM compared_days
   GROUP BY table_id
 )
 SELECT
   CAST(1735689600 AS BIGINT) AS clock,
   max(IF(table_id = 1, mark, NULL)) AS logins_mark,
+  max(IF(table_id = 1, oldest_mark, NULL)) AS logins_oldest,
   max(IF(table_id = 1, reread_from, NULL)) AS logins_reread_from,
   max(IF(table_id = 1, reread_to, NULL)) AS logins_reread_to
 FROM marks;

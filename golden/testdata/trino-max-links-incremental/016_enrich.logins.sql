@@ -22,7 +22,7 @@ person_id_of_values AS (
 SELECT
   source.*,
   person_id_found.group_id AS person_id
-FROM web.logins AS source
+FROM cdp_unification_web.idunify_tmp_script_logins_copy AS source
 LEFT JOIN cdp_unification_web.idunify_tmp_script_new_person_id_blocked_keys AS device_blocked
   ON device_blocked.id_key_type = 2 AND device_blocked.id = CAST(source.device AS VARCHAR)
 LEFT JOIN person_id_of_values AS person_id_found ON person_id_found.key_value = coalesce(
@@ -35,3 +35,5 @@ LEFT JOIN person_id_of_values AS person_id_found ON person_id_found.key_value = 
 )
 WHERE source."time" <= CAST((SELECT logins_mark FROM cdp_unification_web.idunify_tmp_script_parameters) AS BIGINT)
   OR source."time" IS NULL;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_logins_copy;

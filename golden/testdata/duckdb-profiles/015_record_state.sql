@@ -1,0 +1,120 @@
+-- ==== record_state ====
+
+-- All steps must have read the same files.
+WITH
+problems AS (
+  SELECT 'a file of table orders has changed while this script read it. Nothing was published; run it again.' AS message
+  FROM idunify_scratch.main."stamps of orders"
+  WHERE stamps <> getvariable('stamps of orders')
+)
+SELECT error(message) FROM problems;
+
+CREATE TABLE IF NOT EXISTS cdp_unification_shop.person_id_source_key_stats AS
+SELECT * FROM cdp_unification_shop.idunify_tmp_script_new_person_id_source_key_stats WHERE false;
+
+COMMENT ON TABLE cdp_unification_shop.person_id_source_key_stats IS 'Built by idunify';
+
+ALTER TABLE cdp_unification_shop.person_id_source_key_stats ADD COLUMN IF NOT EXISTS distinct_email BIGINT;
+
+CREATE TABLE IF NOT EXISTS cdp_unification_shop.person_id_changes AS
+SELECT * FROM cdp_unification_shop.idunify_tmp_script_new_person_id_changes WHERE false;
+
+COMMENT ON TABLE cdp_unification_shop.person_id_changes IS 'Built by idunify';
+
+CREATE TABLE IF NOT EXISTS cdp_unification_shop.person_id_result_key_stats AS
+SELECT * FROM cdp_unification_shop.idunify_tmp_script_new_person_id_result_key_stats WHERE false;
+
+COMMENT ON TABLE cdp_unification_shop.person_id_result_key_stats IS 'Built by idunify';
+
+ALTER TABLE cdp_unification_shop.person_id_result_key_stats ADD COLUMN IF NOT EXISTS distinct_with_email BIGINT;
+
+ALTER TABLE cdp_unification_shop.person_id_result_key_stats ADD COLUMN IF NOT EXISTS histogram_email VARCHAR;
+
+DROP TABLE IF EXISTS cdp_unification_shop.idunify_tmp_script_state;
+
+-- The state after this run.
+CREATE TABLE cdp_unification_shop.idunify_tmp_script_state AS
+WITH
+columns_in_main AS (
+  SELECT lower(table_name) AS table_name, column_name, data_type, ordinal_position, coalesce(column_comment, '') AS column_comment
+  FROM (FROM information_schema.columns WHERE lower(table_catalog) = lower('idunify_scratch')) AS columns
+  WHERE lower(table_schema) = 'main' AND lower(table_name) IN ('source of orders')
+),
+tables_in_main (table_id, table_name) AS (
+  VALUES
+    (1, 'source of orders')
+),
+source_columns AS (
+  SELECT sources.table_id, lower(column_name) AS column_name, lower(data_type) AS data_type, ordinal_position, column_comment
+  FROM columns_in_main AS listed
+  JOIN tables_in_main AS sources ON sources.table_name = listed.table_name
+),
+column_digests AS (
+  SELECT table_id, sha256(string_agg(column_name || ' ' || data_type, ',' ORDER BY ordinal_position)) AS digest
+  FROM source_columns
+  GROUP BY table_id
+),
+facts (kind, name, table_id, amount, detail) AS (
+  VALUES
+    ('id', 'person_id', 0, 0, ''),
+    ('master', 'people', 0, 0, '49eb320538978868060e838c480c45f2=DECIMAL(38, 2);'),
+    ('source', 'orders', 1, 0, 'shop.orders'),
+    ('output', 'enriched_orders', 0, 0, ''),
+    ('output', 'people', 0, 0, ''),
+    ('output', 'people_removed', 0, 0, ''),
+    ('output', 'person_id_changes', 0, 0, ''),
+    ('output', 'person_id_graph', 0, 0, ''),
+    ('output', 'person_id_keys', 0, 0, ''),
+    ('output', 'person_id_lookup', 0, 0, ''),
+    ('output', 'person_id_result_key_stats', 0, 0, ''),
+    ('output', 'person_id_source_key_stats', 0, 0, ''),
+    ('output', 'person_id_tables', 0, 0, '')
+),
+earlier_runs AS (
+  SELECT * FROM cdp_unification_shop.idunify_state WHERE kind = 'run' ORDER BY amount DESC LIMIT 999
+),
+counts AS (
+  SELECT CAST('histogram' AS VARCHAR) AS kind, CAST('person_id' AS VARCHAR) AS name, table_id, key_type, group_size, amount
+  FROM idunify_scratch.person_id_histogram
+  UNION ALL
+  SELECT guard AS kind, subject AS name, 0 AS table_id, 0 AS key_type, CAST(0 AS BIGINT) AS group_size, recorded AS amount
+  FROM idunify_scratch.guard_sizes_1
+  WHERE recorded > 0
+  UNION ALL
+  SELECT guard AS kind, subject AS name, 0 AS table_id, 0 AS key_type, CAST(0 AS BIGINT) AS group_size, recorded AS amount
+  FROM idunify_scratch.guard_losses_1
+  WHERE recorded > 0
+  UNION ALL
+  SELECT guard AS kind, subject AS name, 0 AS table_id, 0 AS key_type, CAST(0 AS BIGINT) AS group_size, recorded AS amount
+  FROM idunify_scratch.guard_losses_2
+  WHERE recorded > 0
+),
+recorded AS (
+  SELECT
+    CAST(kind AS VARCHAR) AS kind, CAST(name AS VARCHAR) AS name, CAST(table_id AS INTEGER) AS table_id,
+    CAST(NULL AS BIGINT) AS utc_day, CAST(NULL AS INTEGER) AS key_type, CAST(NULL AS BIGINT) AS group_size,
+    CAST(amount AS BIGINT) AS amount, CAST(detail AS VARCHAR) AS detail, CAST(NULL AS BIGINT) AS "time"
+  FROM facts
+  UNION ALL
+  SELECT 'baseline', '6f8c1b00735e8c898970a44cde42f15d', NULL, NULL, NULL, NULL, NULL, 'exact',
+    (SELECT clock FROM idunify_scratch.parameters)
+  UNION ALL
+  SELECT 'run', 'script', NULL, NULL, NULL, NULL, (SELECT coalesce(max(amount), 0) + 1 FROM earlier_runs),
+    '{"mode":"full","reason":"a compiled script","ids":null}', (SELECT clock FROM idunify_scratch.parameters)
+  UNION ALL
+  SELECT kind, name, NULL, NULL, NULL, NULL, amount, detail, "time" FROM earlier_runs
+  UNION ALL
+  SELECT kind, name, NULL, NULL, NULL, NULL, NULL, detail, NULL
+  FROM cdp_unification_shop.idunify_state
+  WHERE kind IN ('output', 'backing') AND kind || ' ' || name NOT IN (SELECT kind || ' ' || name FROM facts)
+  UNION ALL
+  SELECT 'columns', NULL, table_id, NULL, NULL, NULL, NULL, digest, NULL FROM column_digests
+  UNION ALL
+  SELECT 'stamp', NULL, NULL, NULL, NULL, NULL, NULL, NULL, greatest((SELECT clock FROM idunify_scratch.parameters), (SELECT free_stamp FROM idunify_scratch.parameters))
+  UNION ALL
+  SELECT kind, name, table_id, NULL, key_type, group_size, amount, NULL, NULL FROM counts
+)
+SELECT 3 AS format_version, *, count(*) OVER () AS state_rows
+FROM recorded;
+
+COMMENT ON TABLE cdp_unification_shop.idunify_tmp_script_state IS 'Built by idunify';

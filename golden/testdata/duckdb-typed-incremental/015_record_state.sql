@@ -1,0 +1,137 @@
+-- ==== record_state ====
+
+-- All steps must have read the same files.
+WITH
+problems AS (
+  SELECT 'a file of table logins has changed while this script read it. Nothing was published; run it again.' AS message
+  FROM idunify_scratch.main."stamps of logins"
+  WHERE stamps <> getvariable('stamps of logins')
+)
+SELECT error(message) FROM problems;
+
+DROP TABLE IF EXISTS cdp_unification_web.idunify_tmp_script_state;
+
+-- The state after this run.
+CREATE TABLE cdp_unification_web.idunify_tmp_script_state AS
+WITH
+columns_in_main AS (
+  SELECT lower(table_name) AS table_name, column_name, data_type, ordinal_position, coalesce(column_comment, '') AS column_comment
+  FROM (FROM information_schema.columns WHERE lower(table_catalog) = lower('idunify_scratch')) AS columns
+  WHERE lower(table_schema) = 'main' AND lower(table_name) IN ('source of logins')
+),
+tables_in_main (table_id, table_name) AS (
+  VALUES
+    (1, 'source of logins')
+),
+source_columns AS (
+  SELECT sources.table_id, lower(column_name) AS column_name, lower(data_type) AS data_type, ordinal_position, column_comment
+  FROM columns_in_main AS listed
+  JOIN tables_in_main AS sources ON sources.table_name = listed.table_name
+),
+column_digests AS (
+  SELECT table_id, sha256(string_agg(column_name || ' ' || data_type, ',' ORDER BY ordinal_position)) AS digest
+  FROM source_columns
+  GROUP BY table_id
+),
+facts (kind, name, table_id, amount, detail) AS (
+  VALUES
+    ('id', 'person_id', 0, 0, ''),
+    ('master', 'people', 0, 0, 'a534acc382e01a2be2479d339a18b63b=numbers '),
+    ('source', 'logins', 1, 0, 'web.logins'),
+    ('output', 'enriched_logins', 0, 0, ''),
+    ('output', 'people', 0, 0, ''),
+    ('output', 'person_id_changes', 0, 0, ''),
+    ('output', 'person_id_graph', 0, 0, ''),
+    ('output', 'person_id_keys', 0, 0, ''),
+    ('output', 'person_id_lookup', 0, 0, ''),
+    ('output', 'person_id_result_key_stats', 0, 0, ''),
+    ('output', 'person_id_source_key_stats', 0, 0, ''),
+    ('output', 'person_id_tables', 0, 0, '')
+),
+earlier_runs AS (
+  SELECT * FROM cdp_unification_web.idunify_state WHERE kind = 'run' ORDER BY amount DESC LIMIT 999
+),
+marks AS (
+  WITH
+  previous_days AS (
+    SELECT table_id, utc_day, amount AS row_count, CAST(detail AS DECIMAL(38, 0)) AS checksum
+    FROM cdp_unification_web.idunify_state
+    WHERE kind = 'day'
+  ),
+  both_counts AS (
+    SELECT table_id, utc_day, is_new, oldest, newest, row_count, checksum FROM idunify_scratch.days
+    UNION ALL
+    SELECT table_id, utc_day, 0, NULL, NULL, -row_count, -checksum FROM previous_days
+  ),
+  -- A day differs if its rows up to the previous mark have another count or checksum than those that were read.
+  compared_days AS (
+    SELECT
+      table_id,
+      utc_day,
+      min_by(oldest, is_new) FILTER (WHERE oldest IS NOT NULL) AS oldest,
+      max_by(newest, is_new) FILTER (WHERE newest IS NOT NULL) AS newest,
+      max(is_new) = 1 AS has_new_rows,
+      sum(IF(is_new = 0, row_count, 0)) <> 0 OR sum(IF(is_new = 0, checksum, 0)) <> 0 AS differs
+    FROM both_counts
+    GROUP BY table_id, utc_day
+  )
+  SELECT
+    table_id,
+    max_by(newest, utc_day) FILTER (WHERE newest IS NOT NULL) AS mark,
+    min_by(oldest, utc_day) FILTER (WHERE oldest IS NOT NULL) AS oldest_mark,
+    bool_or(has_new_rows) AS has_new_rows,
+    bool_or(differs) AS rereads_days,
+    min_by(oldest, utc_day) FILTER (WHERE differs AND oldest IS NOT NULL) AS reread_from,
+    max_by(newest, utc_day) FILTER (WHERE differs AND newest IS NOT NULL) AS reread_to
+  FROM compared_days
+  GROUP BY table_id
+),
+counts AS (
+  SELECT CAST('histogram' AS VARCHAR) AS kind, CAST('person_id' AS VARCHAR) AS name, table_id, key_type, group_size, amount
+  FROM idunify_scratch.person_id_histogram
+  UNION ALL
+  SELECT guard AS kind, subject AS name, 0 AS table_id, 0 AS key_type, CAST(0 AS BIGINT) AS group_size, recorded AS amount
+  FROM idunify_scratch.guard_sizes_1
+  WHERE recorded > 0
+  UNION ALL
+  SELECT guard AS kind, subject AS name, 0 AS table_id, 0 AS key_type, CAST(0 AS BIGINT) AS group_size, recorded AS amount
+  FROM idunify_scratch.guard_losses_1
+  WHERE recorded > 0
+  UNION ALL
+  SELECT guard AS kind, subject AS name, 0 AS table_id, 0 AS key_type, CAST(0 AS BIGINT) AS group_size, recorded AS amount
+  FROM idunify_scratch.guard_losses_2
+  WHERE recorded > 0
+),
+recorded AS (
+  SELECT
+    CAST(kind AS VARCHAR) AS kind, CAST(name AS VARCHAR) AS name, CAST(table_id AS INTEGER) AS table_id,
+    CAST(NULL AS BIGINT) AS utc_day, CAST(NULL AS INTEGER) AS key_type, CAST(NULL AS BIGINT) AS group_size,
+    CAST(amount AS BIGINT) AS amount, CAST(detail AS VARCHAR) AS detail, CAST(NULL AS BIGINT) AS "time"
+  FROM facts
+  UNION ALL
+  SELECT 'baseline', '5f1e80ebf78b7d073bfcf3cf06852b57', NULL, NULL, NULL, NULL, NULL, 'exact',
+    (SELECT max("time") FROM cdp_unification_web.idunify_state WHERE kind = 'baseline')
+  UNION ALL
+  SELECT 'run', 'script', NULL, NULL, NULL, NULL, (SELECT coalesce(max(amount), 0) + 1 FROM earlier_runs),
+    '{"mode":"incremental","reason":"a compiled script","ids":null}', (SELECT clock FROM idunify_scratch.parameters)
+  UNION ALL
+  SELECT kind, name, NULL, NULL, NULL, NULL, amount, detail, "time" FROM earlier_runs
+  UNION ALL
+  SELECT kind, name, NULL, NULL, NULL, NULL, NULL, detail, NULL
+  FROM cdp_unification_web.idunify_state
+  WHERE kind IN ('output', 'backing') AND kind || ' ' || name NOT IN (SELECT kind || ' ' || name FROM facts)
+  UNION ALL
+  SELECT 'columns', NULL, table_id, NULL, NULL, NULL, NULL, digest, NULL FROM column_digests
+  UNION ALL
+  SELECT 'mark', NULL, table_id, NULL, NULL, NULL, NULL, mark, NULL FROM marks WHERE mark IS NOT NULL
+  UNION ALL
+  SELECT 'day', NULL, table_id, utc_day, NULL, NULL, CAST(sum(row_count) AS BIGINT), CAST(sum(checksum) AS VARCHAR), NULL
+  FROM idunify_scratch.days
+  GROUP BY table_id, utc_day
+  UNION ALL
+  SELECT kind, name, table_id, NULL, key_type, group_size, amount, NULL, NULL FROM counts
+)
+SELECT 3 AS format_version, *, count(*) OVER () AS state_rows
+FROM recorded;
+
+COMMENT ON TABLE cdp_unification_web.idunify_tmp_script_state IS 'Built by idunify';
