@@ -46,7 +46,7 @@ func (s *site) liveThroughErasures(call func(command string, flags ...string)) {
 	s.t.Helper()
 	now := func(runs int) string { return fmt.Sprint("--now=", s.clock.Unix()+int64(runs)) }
 	s.clubVisits(1)
-	call("run", now(0), "--max-group-size=41")
+	call("run", now(0), "--max-group-size=41", "--forgotten-from=none")
 	call("forget", now(1), "email=ann@x", "email=bob@x", "--yes")
 	if strings.Contains(s.value("SELECT max(kind) FROM {out}."+layout.ForgottenTable), "forgotten") { // before format 3, every later row counted
 		call("forget", now(2), "--lift", "email=bob@x", "--yes")

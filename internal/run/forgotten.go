@@ -72,8 +72,7 @@ func (r *runner) checkOtherRecords(ctx context.Context) error {
 	}
 	var related []string
 	for _, schema := range schemas {
-		other := r.otherStore(schema)
-		theirs, err := other.Read(ctx, store.Listing{layout.StateTable: {}})
+		theirs, err := r.otherStore(schema).Peek(ctx)
 		switch {
 		case engine.IsTransient(err):
 			return err

@@ -33,6 +33,22 @@ func (s Store) Read(ctx context.Context, listing Listing) (*state.State, error) 
 	return read, err
 }
 
+// Peek reads the state without the lock. A run that is publishing moves its state, so a read that fails is made again from a new listing.
+func (s Store) Peek(ctx context.Context) (read *state.State, err error) {
+	const looks = 3
+	for range looks {
+		listing, listErr := s.List(ctx)
+		if listErr != nil {
+			return nil, listErr
+		}
+		read, err = s.Read(ctx, listing)
+		if read != nil {
+			break
+		}
+	}
+	return read, err
+}
+
 // readTable reads a state or a commit. It returns nil for one without rows.
 func (s Store) readTable(ctx context.Context, name string) (*state.State, error) {
 	query := s.Statement(plan.PrepareTask, state.ReadQuery(s.Engine.SQL, s.Schema.Table(name)))
