@@ -57,7 +57,10 @@ func profilesOf(records []record) tables {
 	all := tables{}
 	for _, r := range records {
 		r = maps.Clone(r)
-		maps.DeleteFunc(r, func(column string, cell any) bool { return column == "time" || cell == nil })
+		maps.DeleteFunc(r, func(column string, cell any) bool {
+			elements, isArray := cell.([]any)
+			return column == "time" || cell == nil || isArray && len(elements) == 0
+		})
 		all.add("profiles", r)
 	}
 	return all
@@ -86,15 +89,15 @@ func TestACopyFollowsConfigChangesAndClocksThatStandOrGoBack(t *testing.T) {
 	clock = clock.AddDate(0, 0, -1)
 	step("a script with an earlier clock", func() { must(t, s.send(s.blindScript(compiler.Options{}))) })
 	step("an erasure", func() { s.output("forget", "email=g", "--yes", "--now", fmt.Sprint(clock.Unix())) })
-	for name, yaml := range map[string]string{
-		"a new salt":          strings.Replace(syncedConfig, "merge_by_keys", "salt: pepper, merge_by_keys", 1),
-		"a new name of an id": strings.ReplaceAll(strings.Replace(syncedConfig, "[email, device]", "[device, email]", 1), "person_id", "customer_id"),
-		"other attributes":    strings.Replace(syncedConfig, "name: devices, array_elements: 3", "name: device", 1),
+	for _, change := range []struct{ name, yaml string }{
+		{"a new salt", strings.Replace(syncedConfig, "merge_by_keys", "salt: pepper, merge_by_keys", 1)},
+		{"a new name of an id", strings.ReplaceAll(strings.Replace(syncedConfig, "[email, device]", "[device, email]", 1), "person_id", "customer_id")},
+		{"other attributes", strings.Replace(syncedConfig, "name: devices, array_elements: 3", "name: device", 1)},
 	} {
-		s.configure(yaml)
-		step(name, func() { s.run(keepPrevious, func(o *run.Options) { o.Prune = true }) })
+		s.configure(change.yaml)
+		step(change.name, func() { s.run(keepPrevious, func(o *run.Options) { o.Prune = true }) })
 		s.configure(syncedConfig)
-		step("the rollback of "+name, rollBack)
+		step("the rollback of "+change.name, rollBack)
 	}
 }
 

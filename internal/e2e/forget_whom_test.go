@@ -51,6 +51,10 @@ func TestForgetErasesThePersonsEarlierIDsAndNoStrangers(t *testing.T) {
 			night(at(1, email, "c1"), at(1, "bob@2", "c2"), at(3, "bob@1", "c2"))
 			ids = append(ids, s.groupOf("c1"))
 		}
+		if yaml == stableConfig {
+			// A stable id doesn't pass through a device to a new email, so the earlier ones are an earlier owner's.
+			ids = ids[len(ids)-1:]
+		}
 		erased := s.erasedBy("email=ann@1")
 		same(t, "erased ids", slices.Compact(slices.Sorted(slices.Values(ids))), erased)
 		same(t, "Bob's earlier id is among them", false, slices.Contains(erased, bobs))

@@ -48,6 +48,7 @@ func TestEveryStoredFormatIsBuiltOn(t *testing.T) {
 					undisturbed.night(min(night, 2))
 					undisturbed.run(func(o *run.Options) { o.FullRefresh = isOfEarlierFormat && night == nights })
 				}
+				s.night(2)
 				same(t, "the run after "+file+" is full", isOfEarlierFormat, s.run().Mode == "full")
 				same(t, "tables after "+file, undisturbed.everything(), s.everything())
 				same(t, "runs after "+file, fmt.Sprint(nights), s.value("SELECT count(*) FROM {out}.idunify_state WHERE kind = 'run'"))

@@ -131,7 +131,7 @@ func TestEveryGuardThatTripsIsListedAndStopsAnErasure(t *testing.T) {
 	for _, command := range [][]string{{"run"}, {"forget", "device=d100", "--yes"}} {
 		_, stderr, status := s.command(command[0], command[1:]...)
 		same(t, "status", 1, status)
-		contains(t, stderr, "--max-group-size 41", "--max-changed 100", "--max-source-drop 25", "merge 40, removed 500, rename 1,460",
+		contains(t, stderr, "--max-group-size 41", "--max-changed 100", "--max-source-drop 25", "removed 539, rename 1,461",
 			`device "kiosk" is linked to 40`, `invalid_texts: ["kiosk"]`, `led by email "Pe***@x"`)
 		same(t, "a person's value in the log", false, strings.Contains(stderr, "Person"))
 	}

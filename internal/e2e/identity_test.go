@@ -176,7 +176,7 @@ func TestAWrongPinNamesItsRowAndNothingIsPublished(t *testing.T) {
 		s.pin([3]string{"email", "b", "one"}, [3]string{"email", "b", "two"})
 		contains(t, s.send(s.blindScript(compiler.Options{})), "give one value two")
 		s.pin([3]string{"email", "nobody", "one"})
-		contains(t, s.run().Warnings, "(email, nobody, one)")
+		contains(t, s.run().Warnings, "(email, n***y, ***)")
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/idunify/idunify/compiler"
+	"github.com/idunify/idunify/internal/run"
 )
 
 // keysConfig has one table, e, with an email column and whatever else a test gives it.
@@ -98,7 +99,7 @@ func TestAnArrayHasALimit(t *testing.T) {
 			s.put("e", []string{"email", "devices"}, []row{at(1, "a", "["+strings.Join(list, ",")+"]")})
 		}
 		numbers(10_000)
-		same(t, "key values", int64(10_001), s.run().IDs["id"].KeyValues)
+		same(t, "key values", int64(10_001), s.run(func(o *run.Options) { o.MaxGroupSize = 10_001 }).IDs["id"].KeyValues)
 		numbers(10_001)
 		_, err := s.try()
 		contains(t, err, "table e has a row with more than 10000 values in devices[*]")

@@ -66,7 +66,7 @@ func TestCommandsThatPublishOutliveTheirOutputs(t *testing.T) {
 		same(t, "a run that a guard stops", 1, unheard("run", "--max-group-size=1", "--json"))
 		s.hasOnlyOutputs()
 
-		process := s.processOf("forget", "email="+s.value("SELECT min(email) FROM {src}.logins"), "--yes", "--max-group-size=1000")
+		process := s.processOf("forget", "email="+s.value("SELECT min(email) FROM {src}.logins"), "--yes", "--whole-group")
 		process.Stderr = closedPipe(t)
 		same(t, "forget", 0, s.statusOf(process))
 		same(t, "it has a record", true, s.listing().Has(layout.ForgottenTable))

@@ -138,7 +138,11 @@ func (r reviewer) describe(ctx context.Context, groups []countedValue, counted s
 		if len(hubs) > 0 && hubs[0].key == g.key && hubs[0].text == g.text {
 			leader = hubs[0]
 		}
-		described = append(described, fmt.Sprintf("%s has %s %s, led by %s %q", g.groupID, humanize.Comma(g.count), counted, r.id.Keys[g.key-1].Name, r.shown(leader)))
+		size := humanize.Comma(g.count) + " " + counted
+		if g.count == 1 {
+			size = "one"
+		}
+		described = append(described, fmt.Sprintf("%s has %s, led by %s %q", g.groupID, size, r.id.Keys[g.key-1].Name, r.shown(leader)))
 	}
 	return described, r.adviceOn(groups[0], hubs), nil
 }

@@ -25,8 +25,8 @@ CREATE TABLE {out}.idunify_state AS
 SELECT CAST("format_version" AS INTEGER) AS "format_version", CAST("kind" AS VARCHAR) AS "kind", CAST("name" AS VARCHAR) AS "name", CAST("table_id" AS INTEGER) AS "table_id", CAST("utc_day" AS BIGINT) AS "utc_day", CAST("key_type" AS INTEGER) AS "key_type", CAST("group_size" AS BIGINT) AS "group_size", CAST("amount" AS BIGINT) AS "amount", CAST("detail" AS VARCHAR) AS "detail", CAST("time" AS BIGINT) AS "time", CAST("state_rows" AS BIGINT) AS "state_rows"
 FROM (VALUES
   (false, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-  (true, 3, 'source rows', 'visits', 0, NULL, NULL, NULL, 1, '', NULL, 36),
   (true, 3, 'source rows', 'logins', 0, NULL, NULL, NULL, 4, '', NULL, 36),
+  (true, 3, 'source rows', 'visits', 0, NULL, NULL, NULL, 1, '', NULL, 36),
   (true, 3, 'id', 'person_id', 0, NULL, NULL, NULL, 0, '', NULL, 36),
   (true, 3, 'master', 'people', 0, NULL, NULL, NULL, 0, '353a63b150e11b215b02f37c263d4f88=', NULL, 36),
   (true, 3, 'source', 'logins', 1, NULL, NULL, NULL, 0, 'shop.logins', NULL, 36),
@@ -44,23 +44,23 @@ FROM (VALUES
   (true, 3, 'output', 'person_id_source_key_stats', 0, NULL, NULL, NULL, 0, '', NULL, 36),
   (true, 3, 'output', 'person_id_tables', 0, NULL, NULL, NULL, 0, '', NULL, 36),
   (true, 3, 'baseline', '83cb843cc3537cffdef8a783f93ad616', NULL, NULL, NULL, NULL, NULL, 'exact', 1735689600, 36),
-  (true, 3, 'run', '2af0a2fcce8c', NULL, NULL, NULL, NULL, 1, '{"mode":"full","reason":"there is no earlier run","seconds":0.17,"ids":{"person_id":{"count":4,"key_values":8,"loops":1,"largest_group":2,"unsettled":[0]}},"tables":{"logins":{"rows":4,"new_rows":4,"rows_without_id":{"person_id":0}},"visits":{"rows":1,"new_rows":1,"rows_without_id":{"person_id":0}}}}', 1735689600, 36),
+  (true, 3, 'run', '12f630ba6da6', NULL, NULL, NULL, NULL, 1, '{"mode":"full","reason":"there is no earlier run","seconds":0.224,"ids":{"person_id":{"count":4,"key_values":8,"loops":1,"largest_group":2,"unsettled":[0]}},"tables":{"logins":{"rows":4,"new_rows":4,"rows_without_id":{"person_id":0}},"visits":{"rows":1,"new_rows":1,"rows_without_id":{"person_id":0}}}}', 1735689600, 36),
   (true, 3, 'mark', NULL, 1, NULL, NULL, NULL, NULL, '35', NULL, 36),
   (true, 3, 'mark', NULL, 2, NULL, NULL, NULL, NULL, '10', NULL, 36),
   (true, 3, 'day', NULL, 1, 0, NULL, NULL, 4, '43202312612154835777', NULL, 36),
   (true, 3, 'day', NULL, 2, 0, NULL, NULL, 1, '9077614533167704268', NULL, 36),
-  (true, 3, 'histogram', 'person_id', 2, NULL, -1, 1, 1, NULL, NULL, 36),
-  (true, 3, 'histogram', 'person_id', 1, NULL, 0, 2, 4, NULL, NULL, 36),
-  (true, 3, 'histogram', 'person_id', 2, NULL, 0, 2, 1, NULL, NULL, 36),
-  (true, 3, 'histogram', 'person_id', 0, NULL, 0, 2, 4, NULL, NULL, 36),
-  (true, 3, 'histogram', 'person_id', 1, NULL, 1, 1, 4, NULL, NULL, 36),
-  (true, 3, 'histogram', 'person_id', 2, NULL, 2, 1, 1, NULL, NULL, 36),
   (true, 3, 'histogram', 'person_id', 1, NULL, -1, 1, 4, NULL, NULL, 36),
   (true, 3, 'histogram', 'person_id', 0, NULL, -1, 1, 4, NULL, NULL, 36),
   (true, 3, 'histogram', 'person_id', 2, NULL, 1, 1, 1, NULL, NULL, 36),
   (true, 3, 'histogram', 'person_id', 0, NULL, 1, 1, 4, NULL, NULL, 36),
   (true, 3, 'histogram', 'person_id', 1, NULL, 2, 1, 4, NULL, NULL, 36),
-  (true, 3, 'histogram', 'person_id', 0, NULL, 2, 1, 4, NULL, NULL, 36)
+  (true, 3, 'histogram', 'person_id', 0, NULL, 2, 1, 4, NULL, NULL, 36),
+  (true, 3, 'histogram', 'person_id', 2, NULL, -1, 1, 1, NULL, NULL, 36),
+  (true, 3, 'histogram', 'person_id', 1, NULL, 0, 2, 4, NULL, NULL, 36),
+  (true, 3, 'histogram', 'person_id', 2, NULL, 0, 2, 1, NULL, NULL, 36),
+  (true, 3, 'histogram', 'person_id', 0, NULL, 0, 2, 4, NULL, NULL, 36),
+  (true, 3, 'histogram', 'person_id', 1, NULL, 1, 1, 4, NULL, NULL, 36),
+  (true, 3, 'histogram', 'person_id', 2, NULL, 2, 1, 1, NULL, NULL, 36)
 ) AS stored (is_row, "format_version", "kind", "name", "table_id", "utc_day", "key_type", "group_size", "amount", "detail", "time", "state_rows")
 WHERE is_row;
 COMMENT ON TABLE {out}.idunify_state IS 'Built by idunify';
@@ -89,12 +89,12 @@ CREATE TABLE {out}.person_id_graph AS
 SELECT CAST("follower_id" AS VARCHAR) AS "follower_id", CAST("follower_ns" AS INTEGER) AS "follower_ns", CAST("leader_id" AS VARCHAR) AS "leader_id", CAST("leader_ns" AS INTEGER) AS "leader_ns", CAST("follower_first_seen_at" AS BIGINT) AS "follower_first_seen_at", CAST("follower_last_seen_at" AS BIGINT) AS "follower_last_seen_at", CAST("follower_source_table_ids" AS INTEGER ARRAY) AS "follower_source_table_ids", CAST("follower_last_processed_at" AS BIGINT) AS "follower_last_processed_at", CAST("time" AS BIGINT) AS "time"
 FROM (VALUES
   (false, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+  (true, 'd3', 2, 'e', 1, 10, 30, ARRAY[1, 2], 1735689600, 1735689600),
   (true, 'g', 1, 'g', 1, 35, 35, ARRAY[1], 1735689600, 1735689600),
   (true, 'd5', 2, 'g', 1, 35, 35, ARRAY[1], 1735689600, 1735689600),
   (true, 'b', 1, 'b', 1, 10, 10, ARRAY[1], 1735689600, 1735689600),
   (true, 'd1', 2, 'b', 1, 10, 10, ARRAY[1], 1735689600, 1735689600),
   (true, 'e', 1, 'e', 1, 30, 30, ARRAY[1], 1735689600, 1735689600),
-  (true, 'd3', 2, 'e', 1, 10, 30, ARRAY[1, 2], 1735689600, 1735689600),
   (true, 'c', 1, 'c', 1, 20, 20, ARRAY[1], 1735689600, 1735689600),
   (true, 'd2', 2, 'c', 1, 20, 20, ARRAY[1], 1735689600, 1735689600)
 ) AS stored (is_row, "follower_id", "follower_ns", "leader_id", "leader_ns", "follower_first_seen_at", "follower_last_seen_at", "follower_source_table_ids", "follower_last_processed_at", "time")
@@ -115,12 +115,12 @@ CREATE TABLE {out}.person_id_lookup AS
 SELECT CAST("canonical_id" AS VARCHAR) AS "canonical_id", CAST("id" AS VARCHAR) AS "id", CAST("id_key_type" AS INTEGER) AS "id_key_type", CAST("canonical_id_first_seen_at" AS BIGINT) AS "canonical_id_first_seen_at", CAST("canonical_id_last_seen_at" AS BIGINT) AS "canonical_id_last_seen_at", CAST("id_first_seen_at" AS BIGINT) AS "id_first_seen_at", CAST("id_last_seen_at" AS BIGINT) AS "id_last_seen_at", CAST("id_source_table_ids" AS INTEGER ARRAY) AS "id_source_table_ids", CAST("id_last_processed_at" AS BIGINT) AS "id_last_processed_at", CAST("time" AS BIGINT) AS "time"
 FROM (VALUES
   (false, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+  (true, 'lU3tiddD9Tkm', 'd3', 2, 10, 30, 10, 30, ARRAY[1, 2], 1735689600, 1735689600),
   (true, 'Zz7_d_VfRs4m', 'g', 1, 35, 35, 35, 35, ARRAY[1], 1735689600, 1735689600),
   (true, 'Zz7_d_VfRs4m', 'd5', 2, 35, 35, 35, 35, ARRAY[1], 1735689600, 1735689600),
   (true, 'lBe-5JQhqUEm', 'b', 1, 10, 10, 10, 10, ARRAY[1], 1735689600, 1735689600),
   (true, 'lBe-5JQhqUEm', 'd1', 2, 10, 10, 10, 10, ARRAY[1], 1735689600, 1735689600),
   (true, 'lU3tiddD9Tkm', 'e', 1, 10, 30, 30, 30, ARRAY[1], 1735689600, 1735689600),
-  (true, 'lU3tiddD9Tkm', 'd3', 2, 10, 30, 10, 30, ARRAY[1, 2], 1735689600, 1735689600),
   (true, 'hEl68T1Iiukm', 'c', 1, 20, 20, 20, 20, ARRAY[1], 1735689600, 1735689600),
   (true, 'hEl68T1Iiukm', 'd2', 2, 20, 20, 20, 20, ARRAY[1], 1735689600, 1735689600)
 ) AS stored (is_row, "canonical_id", "id", "id_key_type", "canonical_id_first_seen_at", "canonical_id_last_seen_at", "id_first_seen_at", "id_last_seen_at", "id_source_table_ids", "id_last_processed_at", "time")

@@ -25,8 +25,6 @@ CREATE TABLE {out}.idunify_state AS
 SELECT CAST("format_version" AS integer) AS "format_version", CAST("kind" AS varchar) AS "kind", CAST("name" AS varchar) AS "name", CAST("table_id" AS integer) AS "table_id", CAST("utc_day" AS bigint) AS "utc_day", CAST("key_type" AS integer) AS "key_type", CAST("group_size" AS bigint) AS "group_size", CAST("amount" AS bigint) AS "amount", CAST("detail" AS varchar) AS "detail", CAST("time" AS bigint) AS "time", CAST("state_rows" AS bigint) AS "state_rows"
 FROM (VALUES
   (false, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
-  (true, 3, 'baseline', '1a1248e9f00f2769f66b22b6f337f9e9', NULL, NULL, NULL, NULL, NULL, 'exact', 1735689600, 46),
-  (true, 3, 'run', '56b5a61440c0', NULL, NULL, NULL, NULL, 1, '{"mode":"full","reason":"there is no earlier run","seconds":6.741,"ids":{"person_id":{"count":4,"key_values":8,"loops":1,"largest_group":2,"unsettled":[0]}},"tables":{"logins":{"rows":4,"new_rows":4,"rows_without_id":{"person_id":0}},"visits":{"rows":1,"new_rows":1,"rows_without_id":{"person_id":0}}}}', 1735689600, 46),
   (true, 3, 'source rows', 'visits', 0, NULL, NULL, NULL, 1, '', NULL, 46),
   (true, 3, 'source rows', 'logins', 0, NULL, NULL, NULL, 4, '', NULL, 46),
   (true, 3, 'id', 'person_id', 0, NULL, NULL, NULL, 0, '', NULL, 46),
@@ -45,16 +43,17 @@ FROM (VALUES
   (true, 3, 'output', 'person_id_result_key_stats', 0, NULL, NULL, NULL, 0, '', NULL, 46),
   (true, 3, 'output', 'person_id_source_key_stats', 0, NULL, NULL, NULL, 0, '', NULL, 46),
   (true, 3, 'output', 'person_id_tables', 0, NULL, NULL, NULL, 0, '', NULL, 46),
-  (true, 3, 'replace', 'enriched_logins', 0, NULL, NULL, NULL, 0, 'idunify_tmp_56b5a61440c0_new_enriched_logins', NULL, 46),
-  (true, 3, 'replace', 'enriched_visits', 0, NULL, NULL, NULL, 0, 'idunify_tmp_56b5a61440c0_new_enriched_visits', NULL, 46),
-  (true, 3, 'replace', 'people', 0, NULL, NULL, NULL, 0, 'idunify_tmp_56b5a61440c0_new_people', NULL, 46),
-  (true, 3, 'replace', 'person_id_changes', 0, NULL, NULL, NULL, 0, 'idunify_tmp_56b5a61440c0_new_person_id_changes', NULL, 46),
-  (true, 3, 'replace', 'person_id_graph', 0, NULL, NULL, NULL, 2, 'idunify_tmp_56b5a61440c0_new_person_id_graph follower_id', NULL, 46),
-  (true, 3, 'replace', 'person_id_keys', 0, NULL, NULL, NULL, 0, 'idunify_tmp_56b5a61440c0_new_person_id_keys', NULL, 46),
-  (true, 3, 'replace', 'person_id_lookup', 0, NULL, NULL, NULL, 2, 'idunify_tmp_56b5a61440c0_new_person_id_lookup id', NULL, 46),
-  (true, 3, 'replace', 'person_id_result_key_stats', 0, NULL, NULL, NULL, 0, 'idunify_tmp_56b5a61440c0_new_person_id_result_key_stats', NULL, 46),
-  (true, 3, 'replace', 'person_id_source_key_stats', 0, NULL, NULL, NULL, 0, 'idunify_tmp_56b5a61440c0_new_person_id_source_key_stats', NULL, 46),
-  (true, 3, 'replace', 'person_id_tables', 0, NULL, NULL, NULL, 0, 'idunify_tmp_56b5a61440c0_new_person_id_tables', NULL, 46),
+  (true, 3, 'replace', 'enriched_logins', 0, NULL, NULL, NULL, 0, 'idunify_tmp_ac5f675e844e_new_enriched_logins', NULL, 46),
+  (true, 3, 'replace', 'enriched_visits', 0, NULL, NULL, NULL, 0, 'idunify_tmp_ac5f675e844e_new_enriched_visits', NULL, 46),
+  (true, 3, 'replace', 'people', 0, NULL, NULL, NULL, 0, 'idunify_tmp_ac5f675e844e_new_people', NULL, 46),
+  (true, 3, 'replace', 'person_id_changes', 0, NULL, NULL, NULL, 0, 'idunify_tmp_ac5f675e844e_new_person_id_changes', NULL, 46),
+  (true, 3, 'replace', 'person_id_graph', 0, NULL, NULL, NULL, 2, 'idunify_tmp_ac5f675e844e_new_person_id_graph follower_id', NULL, 46),
+  (true, 3, 'replace', 'person_id_keys', 0, NULL, NULL, NULL, 0, 'idunify_tmp_ac5f675e844e_new_person_id_keys', NULL, 46),
+  (true, 3, 'replace', 'person_id_lookup', 0, NULL, NULL, NULL, 2, 'idunify_tmp_ac5f675e844e_new_person_id_lookup id', NULL, 46),
+  (true, 3, 'replace', 'person_id_result_key_stats', 0, NULL, NULL, NULL, 0, 'idunify_tmp_ac5f675e844e_new_person_id_result_key_stats', NULL, 46),
+  (true, 3, 'replace', 'person_id_source_key_stats', 0, NULL, NULL, NULL, 0, 'idunify_tmp_ac5f675e844e_new_person_id_source_key_stats', NULL, 46),
+  (true, 3, 'replace', 'person_id_tables', 0, NULL, NULL, NULL, 0, 'idunify_tmp_ac5f675e844e_new_person_id_tables', NULL, 46),
+  (true, 3, 'baseline', '1a1248e9f00f2769f66b22b6f337f9e9', NULL, NULL, NULL, NULL, NULL, 'exact', 1735689600, 46),
   (true, 3, 'histogram', 'person_id', 0, NULL, -1, 1, 4, NULL, NULL, 46),
   (true, 3, 'histogram', 'person_id', 0, NULL, 0, 2, 4, NULL, NULL, 46),
   (true, 3, 'histogram', 'person_id', 0, NULL, 1, 1, 4, NULL, NULL, 46),
@@ -67,10 +66,11 @@ FROM (VALUES
   (true, 3, 'histogram', 'person_id', 2, NULL, 0, 2, 1, NULL, NULL, 46),
   (true, 3, 'histogram', 'person_id', 2, NULL, 1, 1, 1, NULL, NULL, 46),
   (true, 3, 'histogram', 'person_id', 2, NULL, 2, 1, 1, NULL, NULL, 46),
-  (true, 3, 'mark', NULL, 1, NULL, NULL, NULL, NULL, '35', NULL, 46),
-  (true, 3, 'mark', NULL, 2, NULL, NULL, NULL, NULL, '10', NULL, 46),
+  (true, 3, 'run', 'ac5f675e844e', NULL, NULL, NULL, NULL, 1, '{"mode":"full","reason":"there is no earlier run","seconds":6.95,"ids":{"person_id":{"count":4,"key_values":8,"loops":1,"largest_group":2,"unsettled":[0]}},"tables":{"logins":{"rows":4,"new_rows":4,"rows_without_id":{"person_id":0}},"visits":{"rows":1,"new_rows":1,"rows_without_id":{"person_id":0}}}}', 1735689600, 46),
+  (true, 3, 'day', NULL, 1, 0, NULL, NULL, 4, '-4879625380163254014', NULL, 46),
   (true, 3, 'day', NULL, 2, 0, NULL, NULL, 1, '-4548546734838568266', NULL, 46),
-  (true, 3, 'day', NULL, 1, 0, NULL, NULL, 4, '-4879625380163254014', NULL, 46)
+  (true, 3, 'mark', NULL, 2, NULL, NULL, NULL, NULL, '10', NULL, 46),
+  (true, 3, 'mark', NULL, 1, NULL, NULL, NULL, NULL, '35', NULL, 46)
 ) AS stored (is_row, "format_version", "kind", "name", "table_id", "utc_day", "key_type", "group_size", "amount", "detail", "time", "state_rows")
 WHERE is_row;
 COMMENT ON TABLE {out}.idunify_state IS 'Built by idunify';
@@ -79,9 +79,9 @@ CREATE TABLE {out}.people AS
 SELECT CAST("person_id" AS varchar) AS "person_id", CAST("devices" AS varchar ARRAY) AS "devices", CAST("time" AS bigint) AS "time"
 FROM (VALUES
   (false, NULL, NULL, NULL),
+  (true, 'lU3tiddD9Tkm', ARRAY['d3'], 1735689600),
   (true, 'lBe-5JQhqUEm', ARRAY['d1'], 1735689600),
   (true, 'hEl68T1Iiukm', ARRAY['d2'], 1735689600),
-  (true, 'lU3tiddD9Tkm', ARRAY['d3'], 1735689600),
   (true, 'Zz7_d_VfRs4m', ARRAY['d5'], 1735689600)
 ) AS stored (is_row, "person_id", "devices", "time")
 WHERE is_row;

@@ -45,8 +45,8 @@ FROM (VALUES
   (true, 5, 'guest37@x', 'front desk', 'east', 'Rmi-HRzPL8Sx'),
   (true, 5, 'guest38@x', 'front desk', 'east', 'Rmi-HRzPL8Sx'),
   (true, 5, 'guest39@x', 'front desk', 'east', 'Rmi-HRzPL8Sx'),
-  (true, 1735700000, 'bob@x', 'c5', 'west', 'lQ5A_uKS0y6x'),
   (true, 1735700000, 'di@x', 'c3', 'north', 'KtRoo2BvhpOx'),
+  (true, 1735700000, 'bob@x', 'c5', 'west', 'lQ5A_uKS0y6x'),
   (true, 4, 'di@x', 'c4', 'south', 'KtRoo2BvhpOx')
 ) AS stored (is_row, "time", "email", "card", "court", "member_id")
 WHERE is_row;
@@ -56,10 +56,10 @@ CREATE TABLE {out}.idunify_forgotten AS
 SELECT CAST("key_name" AS VARCHAR) AS "key_name", CAST("steps" AS VARCHAR) AS "steps", CAST("kind" AS VARCHAR) AS "kind", CAST("salt" AS VARCHAR) AS "salt", CAST("value_hash" AS VARCHAR) AS "value_hash", CAST("absent_until" AS BIGINT) AS "absent_until"
 FROM (VALUES
   (false, NULL, NULL, NULL, NULL, NULL, NULL),
-  (true, 'card', '[[[]]]', 'forgotten', 'UDF5NYNA27O4YVBQLHGHIPV3NZ', '0bc409c6ec3046594a46404637df65593224859a43fe0cf10c28d283f1312bf8', 1735689601),
-  (true, 'card', '[[[]]]', 'forgotten', 'UDF5NYNA27O4YVBQLHGHIPV3NZ', '0d4cd577726dc5a309d45f44b8bcb936c65ed63d4e4482c16be5321a67baba7c', 1735689601),
-  (true, 'email', '[[[{"name":"lower"}]]]', 'lifted', 'UDF5NYNA27O4YVBQLHGHIPV3NZ', '3ede4a023d75fe3c44e4b2b4c9039a1e86961851c01c5ccf364a11c7d3a3fffe', 1735689601),
-  (true, 'email', '[[[{"name":"lower"}]]]', 'forgotten', 'UDF5NYNA27O4YVBQLHGHIPV3NZ', 'f7d2ef258e0f276497b759058ca4e0894eb0b8fa83ffd49ddf342b806059dd48', 1735689601)
+  (true, 'card', '[[[]]]', 'forgotten', 'ZP6AZIDJYLYGE4PZGXZCXGV7T5', '11212047567b146936ec952faaf3f589f36ac321e3cb4f3393be1841d09c24fe', 1735689601),
+  (true, 'card', '[[[]]]', 'forgotten', 'ZP6AZIDJYLYGE4PZGXZCXGV7T5', '3b18196e849aa6e034f21c80de1e3686538fe3c174b2a5d4189fb8c2f8a85724', 1735689601),
+  (true, 'email', '[[[{"name":"lower"}]]]', 'forgotten', 'ZP6AZIDJYLYGE4PZGXZCXGV7T5', '61f5863fd153440474d53cec67ccf36ba1e9ec91ea0e5a64d67471b8e3398360', 1735689601),
+  (true, 'email', '[[[{"name":"lower"}]]]', 'lifted', 'ZP6AZIDJYLYGE4PZGXZCXGV7T5', 'a74a20c367925bdfbd011901814ff051e28a92c24ed9b88ee8ec5ae5ef2bbac6', 1735689601)
 ) AS stored (is_row, "key_name", "steps", "kind", "salt", "value_hash", "absent_until")
 WHERE is_row;
 COMMENT ON TABLE {out}.idunify_forgotten IS 'Built by idunify';
@@ -87,10 +87,10 @@ FROM (VALUES
   (true, 3, 'output', 'members', 0, NULL, NULL, NULL, 0, '', NULL, 50),
   (true, 3, 'output', 'members_removed', 0, NULL, NULL, NULL, 0, '', NULL, 50),
   (true, 3, 'baseline', 'ead5429ff0f32b3a1f16eeaf643baa08', NULL, NULL, NULL, NULL, NULL, 'exact', 1735689602, 50),
-  (true, 3, 'run', 'be84cd2de416', NULL, NULL, NULL, NULL, 4, '{"mode":"incremental","reason":"the config''s ids and the source columns are those of the last run","seconds":0.435,"ids":{"member_id":{"count":3,"key_values":47,"loops":1,"largest_group":41,"unsettled":[0],"changed":{"merge":1}}},"tables":{"club_visits":{"rows":44,"new_rows":2,"rows_without_id":{"member_id":0}}}}', 1735689603, 50),
-  (true, 3, 'run', '226481c30f35', NULL, NULL, NULL, NULL, 3, '{"mode":"full","reason":"later rows of a forgotten value count again","seconds":0.383,"ids":{"member_id":{"count":3,"key_values":45,"loops":1,"largest_group":41,"unsettled":[0]}},"tables":{"club_visits":{"rows":42,"new_rows":0,"rows_without_id":{"member_id":0}}}}', 1735689602, 50),
-  (true, 3, 'run', '76691b7c79fb', NULL, NULL, NULL, NULL, 2, '{"mode":"forget","reason":"the config''s ids and the source columns are those of the last run","seconds":0.733,"ids":{"member_id":{"count":3,"key_values":45,"loops":1,"largest_group":41,"unsettled":[0],"changed":{"removed":2}}},"tables":{"club_visits":{"rows":42,"new_rows":0,"rows_without_id":{"member_id":0}}}}', 1735689601, 50),
-  (true, 3, 'run', 'c55cf2c00763', NULL, NULL, NULL, NULL, 1, '{"mode":"full","reason":"there is no earlier run","seconds":0.227,"ids":{"member_id":{"count":5,"key_values":49,"loops":1,"largest_group":41,"unsettled":[0]}},"tables":{"club_visits":{"rows":44,"new_rows":44,"rows_without_id":{"member_id":0}}}}', 1735689600, 50),
+  (true, 3, 'run', '8b2c9683908f', NULL, NULL, NULL, NULL, 4, '{"mode":"incremental","reason":"the config''s ids and the source columns are those of the last run","seconds":0.486,"ids":{"member_id":{"count":3,"key_values":47,"loops":1,"largest_group":41,"unsettled":[0],"changed":{"merge":1}}},"tables":{"club_visits":{"rows":44,"new_rows":2,"rows_without_id":{"member_id":0}}}}', 1735689603, 50),
+  (true, 3, 'run', 'f6055955801b', NULL, NULL, NULL, NULL, 3, '{"mode":"full","reason":"later rows of a forgotten value count again","seconds":0.416,"ids":{"member_id":{"count":3,"key_values":45,"loops":1,"largest_group":41,"unsettled":[0]}},"tables":{"club_visits":{"rows":42,"new_rows":0,"rows_without_id":{"member_id":0}}}}', 1735689602, 50),
+  (true, 3, 'run', 'a313262014de', NULL, NULL, NULL, NULL, 2, '{"mode":"forget","reason":"the config''s ids and the source columns are those of the last run","seconds":0.894,"ids":{"member_id":{"count":3,"key_values":45,"loops":1,"largest_group":41,"unsettled":[0],"changed":{"removed":2}}},"tables":{"club_visits":{"rows":42,"new_rows":0,"rows_without_id":{"member_id":0}}}}', 1735689601, 50),
+  (true, 3, 'run', '898ca625dda3', NULL, NULL, NULL, NULL, 1, '{"mode":"full","reason":"there is no earlier run","seconds":0.301,"ids":{"member_id":{"count":5,"key_values":49,"loops":1,"largest_group":41,"unsettled":[0]}},"tables":{"club_visits":{"rows":44,"new_rows":44,"rows_without_id":{"member_id":0}}}}', 1735689600, 50),
   (true, 3, 'mark', NULL, 1, NULL, NULL, NULL, NULL, '1735700000', NULL, 50),
   (true, 3, 'day', NULL, 1, 0, NULL, NULL, 44, '365698772804778603422', NULL, 50),
   (true, 3, 'day', NULL, 1, 20089, NULL, NULL, 2, '28647456691264025516', NULL, 50),
@@ -176,12 +176,12 @@ FROM (VALUES
   (true, 'guest28@x', 1, 'guest0@x', 1, 5, 5, ARRAY[1], 1735689602, 1735689602),
   (true, 'guest29@x', 1, 'guest0@x', 1, 5, 5, ARRAY[1], 1735689602, 1735689602),
   (true, 'guest37@x', 1, 'guest0@x', 1, 5, 5, ARRAY[1], 1735689602, 1735689602),
-  (true, 'bob@x', 1, 'bob@x', 1, 1735700000, 1735700000, ARRAY[1], 1735689603, 1735689603),
-  (true, 'cy@x', 1, 'cy@x', 1, 3, 3, ARRAY[1], 1735689602, 1735689603),
   (true, 'c5', 2, 'bob@x', 1, 1735700000, 1735700000, ARRAY[1], 1735689603, 1735689603),
   (true, 'di@x', 1, 'cy@x', 1, 4, 1735700000, ARRAY[1], 1735689603, 1735689603),
   (true, 'c3', 2, 'cy@x', 1, 3, 1735700000, ARRAY[1], 1735689603, 1735689603),
-  (true, 'c4', 2, 'cy@x', 1, 4, 4, ARRAY[1], 1735689603, 1735689603)
+  (true, 'c4', 2, 'cy@x', 1, 4, 4, ARRAY[1], 1735689603, 1735689603),
+  (true, 'bob@x', 1, 'bob@x', 1, 1735700000, 1735700000, ARRAY[1], 1735689603, 1735689603),
+  (true, 'cy@x', 1, 'cy@x', 1, 3, 3, ARRAY[1], 1735689602, 1735689603)
 ) AS stored (is_row, "follower_id", "follower_ns", "leader_id", "leader_ns", "follower_first_seen_at", "follower_last_seen_at", "follower_source_table_ids", "follower_last_processed_at", "time")
 WHERE is_row;
 COMMENT ON TABLE {out}.member_id_graph IS 'Built by idunify';
@@ -192,8 +192,8 @@ FROM (VALUES
   (false, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
   (true, 'Rmi-HRzPL8Sx', 'Rmi-HRzPL8Sx', 1735689600, 'email', 'guest0@x', NULL, 1735689602),
   (true, 'lQ5A_uKS0y6x', 'lQ5A_uKS0y6x', 1735689603, 'email', 'bob@x', NULL, 1735689603),
-  (true, 'KtRoo2BvhpOx', 'KtRoo2BvhpOx', 1735689600, 'email', 'cy@x', NULL, 1735689603),
-  (true, 'PcIBJyhuD3ix', 'KtRoo2BvhpOx', 1735689600, 'email', 'di@x', NULL, 1735689603)
+  (true, 'PcIBJyhuD3ix', 'KtRoo2BvhpOx', 1735689600, 'email', 'di@x', NULL, 1735689603),
+  (true, 'KtRoo2BvhpOx', 'KtRoo2BvhpOx', 1735689600, 'email', 'cy@x', NULL, 1735689603)
 ) AS stored (is_row, "id", "current_id", "issued_at", "keeper_key", "keeper", "absent_since", "time")
 WHERE is_row;
 COMMENT ON TABLE {out}.member_id_ids IS 'Built by idunify';
@@ -253,12 +253,12 @@ FROM (VALUES
   (true, 'Rmi-HRzPL8Sx', 'guest28@x', 1, 5, 5, 5, 5, ARRAY[1], 1735689602, 1735689602),
   (true, 'Rmi-HRzPL8Sx', 'guest29@x', 1, 5, 5, 5, 5, ARRAY[1], 1735689602, 1735689602),
   (true, 'Rmi-HRzPL8Sx', 'guest37@x', 1, 5, 5, 5, 5, ARRAY[1], 1735689602, 1735689602),
-  (true, 'lQ5A_uKS0y6x', 'bob@x', 1, 1735700000, 1735700000, 1735700000, 1735700000, ARRAY[1], 1735689603, 1735689603),
-  (true, 'KtRoo2BvhpOx', 'cy@x', 1, 3, 1735700000, 3, 3, ARRAY[1], 1735689602, 1735689603),
   (true, 'lQ5A_uKS0y6x', 'c5', 2, 1735700000, 1735700000, 1735700000, 1735700000, ARRAY[1], 1735689603, 1735689603),
   (true, 'KtRoo2BvhpOx', 'di@x', 1, 3, 1735700000, 4, 1735700000, ARRAY[1], 1735689603, 1735689603),
   (true, 'KtRoo2BvhpOx', 'c3', 2, 3, 1735700000, 3, 1735700000, ARRAY[1], 1735689603, 1735689603),
-  (true, 'KtRoo2BvhpOx', 'c4', 2, 3, 1735700000, 4, 4, ARRAY[1], 1735689603, 1735689603)
+  (true, 'KtRoo2BvhpOx', 'c4', 2, 3, 1735700000, 4, 4, ARRAY[1], 1735689603, 1735689603),
+  (true, 'lQ5A_uKS0y6x', 'bob@x', 1, 1735700000, 1735700000, 1735700000, 1735700000, ARRAY[1], 1735689603, 1735689603),
+  (true, 'KtRoo2BvhpOx', 'cy@x', 1, 3, 1735700000, 3, 3, ARRAY[1], 1735689602, 1735689603)
 ) AS stored (is_row, "canonical_id", "id", "id_key_type", "canonical_id_first_seen_at", "canonical_id_last_seen_at", "id_first_seen_at", "id_last_seen_at", "id_source_table_ids", "id_last_processed_at", "time")
 WHERE is_row;
 COMMENT ON TABLE {out}.member_id_lookup IS 'Built by idunify';
@@ -269,12 +269,12 @@ FROM (VALUES
   (false, NULL, NULL, NULL, NULL, NULL, NULL, NULL),
   (true, 'club_visits', 5, 5, 5, '1:4,40:1', '1:5', 1735689600),
   (true, '*', 5, 5, 5, '1:4,40:1', '1:5', 1735689600),
-  (true, '*', 3, 3, 3, '1:2,40:1', '1:3', 1735689601),
   (true, 'club_visits', 3, 3, 3, '1:2,40:1', '1:3', 1735689601),
+  (true, '*', 3, 3, 3, '1:2,40:1', '1:3', 1735689601),
   (true, 'club_visits', 3, 3, 3, '1:2,40:1', '1:3', 1735689602),
   (true, '*', 3, 3, 3, '1:2,40:1', '1:3', 1735689602),
-  (true, 'club_visits', 3, 3, 3, '1:1,2:1,40:1', '1:2,2:1', 1735689603),
-  (true, '*', 3, 3, 3, '1:1,2:1,40:1', '1:2,2:1', 1735689603)
+  (true, '*', 3, 3, 3, '1:1,2:1,40:1', '1:2,2:1', 1735689603),
+  (true, 'club_visits', 3, 3, 3, '1:1,2:1,40:1', '1:2,2:1', 1735689603)
 ) AS stored (is_row, "from_table", "total_distinct", "distinct_with_email", "distinct_with_card", "histogram_email", "histogram_card", "time")
 WHERE is_row;
 COMMENT ON TABLE {out}.member_id_result_key_stats IS 'Built by idunify';
@@ -315,8 +315,8 @@ CREATE TABLE {out}.members_removed AS
 SELECT CAST("member_id" AS VARCHAR) AS "member_id", CAST("removed_at" AS BIGINT) AS "removed_at", CAST("time" AS BIGINT) AS "time"
 FROM (VALUES
   (false, NULL, NULL, NULL),
-  (true, 'PcIBJyhuD3ix', 1735689603, 1735689603),
-  (true, 'Ze0as6iK49-x', 1735689601, 1735689603)
+  (true, 'Ze0as6iK49-x', 1735689601, 1735689603),
+  (true, 'PcIBJyhuD3ix', 1735689603, 1735689603)
 ) AS stored (is_row, "member_id", "removed_at", "time")
 WHERE is_row;
 COMMENT ON TABLE {out}.members_removed IS 'Built by idunify';
