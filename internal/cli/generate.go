@@ -40,7 +40,7 @@ func (a *app) airflowCommand() *cobra.Command {
 		Use: "airflow CONFIG", Short: "Write an Airflow DAG that runs the config",
 		Long: "Write a DAG for Airflow 3 that calls `idunify run`, with the flags of run that are given here.\n" +
 			"Secrets stay out of it: they come from the worker's environment.",
-		Example: "  idunify generate airflow unify.yml --engine trino://me@trino.example:443/hive --max-group-size 1000 --out dags/unify.py",
+		Example: "  idunify generate airflow unify.yml --engine trino://me@trino.example:443/hive --keep-previous --out dags/unify.py",
 	}
 	var dag generate.DAG
 	own := pflag.NewFlagSet("airflow", pflag.ContinueOnError)

@@ -75,7 +75,7 @@ func (a *app) runCommand() *cobra.Command {
 		Use: "run CONFIG", Short: "Build and publish the unified ids",
 		Long: "Build the ids, the enriched tables and the master tables, and publish them once all are built.\n" +
 			"Secrets come from IDUNIFY_PASSWORD or IDUNIFY_TOKEN.",
-		Example: "  idunify run unify.yml\n  idunify run unify.yml --engine trino://me@trino.example:443/hive --max-group-size 1000 --json",
+		Example: "  idunify run unify.yml\n  idunify run unify.yml --engine trino://me@trino.example:443/hive --json",
 	}
 	r, flags := addRunFlags(command), command.Flags()
 	flags.Var(atLeast{&r.run.MaxLoops, 1}, "max-loops", "fail if the graph has not converged after this many loops")

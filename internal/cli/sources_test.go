@@ -116,7 +116,7 @@ func TestAmbiguousFilesAreRefusedWithTheCause(t *testing.T) {
 		{"contacts.jsonl", cleanLines + "{\"note\":\"caf\xe9\"}\n", "contacts.jsonl: line 4: the text is not UTF-8", 2},
 		{"contacts.jsonl", cleanLines + "[1]\n", "holds no JSON object", 2},
 		{"contacts.csv", cleanCSV + "1.23457E+11,c@x,1,\n", `key column "member" holds "1.23457E+11"`, 0},
-		{"contacts.csv", cleanCSV + "1, c@x,1,\n", `key column "email" holds " c@x", and the spaces count`, 0},
+		{"contacts.csv", cleanCSV + "1, c@x,1,\n", `key column "email" holds " ***x", and the spaces count`, 0},
 		{"contacts.csv", "member,email,time,note\n1,a,1,9\n1,b,1,\"10,5\"\n", `order_by column "note" holds "10,5", so it compares as text`, 0},
 		{"contacts.csv", "member,email,time,note\n1,a,1,€9\n1,b,1,€10\n", `order_by column "note" holds "€10", so it compares as text`, 0},
 		{"contacts.csv", "", "contacts.csv has no rows", 0},

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/idunify/idunify/internal/diag"
@@ -17,6 +18,9 @@ const (
 )
 
 var extensions = []string{".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".csv.gz", ".tsv.gz", ".jsonl.gz", ".ndjson.gz", ".json.gz"}
+
+// unreadable matches the lower-case names of files that hold rows in a format or a compression that is not read.
+var unreadable = regexp.MustCompile(`\.(xlsx?|ods|avro|orc|zip|gz|bz2|xz|zst|lz4|snappy|7z)$`)
 
 // family is a set of formats that may share a folder.
 type family string

@@ -84,6 +84,8 @@ func (r *reader) walk(root string) ([]file, error) {
 		case isHidden(d.Name()) && d.IsDir():
 			return fs.SkipDir
 		case isHidden(d.Name()) || d.IsDir():
+		case extensionOf(name) == "" && unreadable.MatchString(diag.Fold(name)):
+			return fmt.Errorf("%s can't be read, so its rows would be missing; save it as one of %s, or start its name with _ to leave it out", path, strings.Join(extensions, ", "))
 		case extensionOf(name) == "":
 			r.warn("%s is not read: its name ends in none of %s", path, strings.Join(extensions, ", "))
 		default:

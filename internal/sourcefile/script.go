@@ -81,12 +81,13 @@ func endingsLike(model file) string {
 
 func (r *reader) variable() string { return "files of " + r.table.Alias }
 
-// listing is the statement that does what walk does.
+// listing is the statement that does what walk does. It lists unreadable files too, which the script then refuses.
 func (r *reader) listing(of family) string {
+	listed := endings(func(f file) bool { return !f.isManifestAmong(of) }) + "|" + unreadable.String()
 	return r.engine.SQL.Render("list files", struct {
 		Variable, Folder, Pattern, Endings string
 		HasBackslashes                     bool
-	}{r.variable(), r.folder, patternOf(r.folder) + "/**/*", endings(func(f file) bool { return !f.isManifestAmong(of) }), filepath.Separator == '\\'})
+	}{r.variable(), r.folder, patternOf(r.folder) + "/**/*", listed, filepath.Separator == '\\'})
 }
 
 // listedExcept is SQL for the files that the script has listed, but for some.

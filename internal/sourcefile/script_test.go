@@ -34,6 +34,7 @@ func TestAScriptReadsTomorrowsFilesOrFails(t *testing.T) {
 		{"other line ends", csv, []string{"t/2.csv", "id,n\r\nb,2\r\n"}, "", "2.csv"},
 		{"other line ends below a title", []string{"t/1.csv", "Title\nid,n\na,1\n"}, []string{"t/2.csv", "Title\r\nid,n\r\nb,2\r\n"}, "", "2.csv"},
 		{"another format", csv, []string{"t/2.parquet", "SELECT 'b' AS id"}, "", "2.parquet" + misfit},
+		{"a workbook", csv, []string{"t/2.xlsx", "PK"}, "", "2.xlsx" + misfit},
 		{"an empty file is filled", append([]string{"t/2.csv", ""}, csv...), []string{"t/2.csv", "id,n\nb,2\n"}, "", "2.csv" + misfit},
 		{"the first rows", []string{"t/1.csv", ""}, []string{"t/2.csv", "id,n\nb,2\n"}, "", "2.csv" + misfit},
 		{"one file with new rows", []string{"t.csv", "id,n\na,1\n"}, []string{"t.csv", "id,n\na,1\nb,2\n"}, "a|1 b|2", ""},

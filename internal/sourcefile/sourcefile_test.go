@@ -130,7 +130,7 @@ func TestRespelledKeysAreWarnedOfUntilMended(t *testing.T) {
 		{"'42", "`integer`", "normalize: [digits]"},
 		{"'+4420", "apostrophe", "normalize: [digits]"},
 		{"a\u00a0", "`no_spaces`", "normalize: [no_spaces]"},
-		{"\u200ba@x", `"\u200ba@x"`, "normalize: [email]"},
+		{"\u200ba@x", `"\u200b***x"`, "normalize: [email]"},
 		{"a ", "[trim]", "normalize: [trim]"},
 		{`\N`, `holds "\N"`, "ignore_placeholders: true"},
 		{"NULL", "ignore_placeholders", "invalid_texts: ['NULL']"},
@@ -141,8 +141,8 @@ func TestRespelledKeysAreWarnedOfUntilMended(t *testing.T) {
 	}
 	check(t, append(cases,
 		reading{name: "the wrong step", files: []string{"t.csv", "id\n42.0\n"}, key: "normalize: [digits]", warning: "`integer`"},
-		reading{name: "Parquet", files: []string{"t.parquet", "SELECT '42.0' AS id"}, warning: `"42.0"`},
-		reading{name: "long", files: []string{"t.csv", "id\n" + strings.Repeat("a", 500) + " \n"}, warning: `a...", and`},
+		reading{name: "Parquet", files: []string{"t.parquet", "SELECT '42.0' AS id"}, warning: `"4***0"`},
+		reading{name: "long", files: []string{"t.csv", "id\n" + strings.Repeat("a", 500) + " \n"}, warning: `"aaaa***aaa ", and`},
 	))
 }
 
@@ -185,6 +185,8 @@ func TestFoldersFollowOneRule(t *testing.T) {
 		{name: "partition in where", files: []string{"t/shop=007/1.parquet", "SELECT 'a' AS id"}, table: `where: "shop = '007'"`, rows: "a|007"},
 		{name: "partition that is stored", files: []string{"t/id=x/1.parquet", "SELECT 'a' AS id"}, rows: "a"},
 		{name: "manifest", files: []string{"t/1.csv", "id\na\n", "t/0.json", "{}"}, rows: "a", warning: "t/0.json is not read"},
+		{name: "notes", files: []string{"t/1.csv", "id\na\n", "t/README.md", "x"}, rows: "a", warning: "t/README.md is not read"},
+		{name: "another compression", files: []string{"t/1.csv", "id\na\n", "t/2.csv.BZ2", "x"}, refusal: "t/2.csv.BZ2 can't be read"},
 		{name: "Delta", files: []string{"t/1.parquet", "SELECT 'a' AS id", "t/_delta_log/0.json", "{}"}, refusal: "Delta Lake table"},
 		{name: "Iceberg", files: []string{"t/data/1.parquet", "SELECT 'a' AS id", "t/metadata/v1.metadata.json", "{}"}, refusal: "Iceberg table"},
 	})
