@@ -44,12 +44,15 @@ func TestEveryStoredFormatIsBuiltOn(t *testing.T) {
 					s.clock, nights = s.clock.Add(aRunsTime), 3
 				}
 				isOfEarlierFormat := !strings.HasPrefix(filepath.Base(file), fmt.Sprint(layout.Format, "-"))
+				// Trino's checksums mean nothing to DuckDB, which would read every day again.
+				mustBeAskedForFull := kind == stepwise && !isOfEarlierFormat
+				isFull := isOfEarlierFormat || mustBeAskedForFull
 				for night := 1; night <= nights; night++ {
 					undisturbed.night(min(night, 2))
-					undisturbed.run(func(o *run.Options) { o.FullRefresh = isOfEarlierFormat && night == nights })
+					undisturbed.run(func(o *run.Options) { o.FullRefresh = isFull && night == nights })
 				}
 				s.night(2)
-				same(t, "the run after "+file+" is full", isOfEarlierFormat, s.run().Mode == "full")
+				same(t, "the run after "+file+" is full", isFull, s.run(func(o *run.Options) { o.FullRefresh = mustBeAskedForFull }).Mode == "full")
 				same(t, "tables after "+file, undisturbed.everything(), s.everything())
 				same(t, "runs after "+file, fmt.Sprint(nights), s.value("SELECT count(*) FROM {out}.idunify_state WHERE kind = 'run'"))
 			}

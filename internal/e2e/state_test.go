@@ -129,7 +129,7 @@ func TestARunWithoutNewRowsWritesOnlyStatsAndState(t *testing.T) {
 			}
 		}
 		large := slices.DeleteFunc(written, func(name string) bool {
-			return slices.Contains([]string{"days", "person_id_histogram"}, name) || strings.HasSuffix(name, "person_id_result_key_stats")
+			return slices.Contains([]string{"days", "days_read", "person_id_histogram"}, name) || strings.HasSuffix(name, "person_id_result_key_stats")
 		})
 		same(t, "other tables written", []string{"state"}, large)
 	})

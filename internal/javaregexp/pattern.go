@@ -70,6 +70,10 @@ func NewMatcher(backtracking string) (Matcher, error) {
 func (m Matcher) Find(text string) (bool, error) {
 	found, err := m.compiled.MatchString(text)
 	if err != nil {
+		// regexp2 stops its clock when idle. If two matches restart it at once, one may take its deadline from the stale time.
+		found, err = m.compiled.MatchString(text)
+	}
+	if err != nil {
 		return false, fmt.Errorf("a valid_regexp took more than %v on a value of %d bytes; "+
 			"remove repetition inside repetition, as in (a+)+, from %s", MatchTimeout, len(text), m.compiled)
 	}

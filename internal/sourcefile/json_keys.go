@@ -22,7 +22,7 @@ func (r *reader) reportNonKeys(ctx context.Context, column *jsonColumn, objects 
 	hasPath := slices.ContainsFunc(r.keyParts(), func(part config.Part) bool { return part.Column.Is(column.Name) && part.Path.IsSet() })
 	for _, cell := range cells {
 		shown := cell.value
-		if !slices.Contains([]string{"true", "false", "[]", "{}"}, shown) { // any other may be somebody's value, or hold one
+		if !slices.Contains([]string{"true", "false", "NaN", "[]", "{}"}, shown) { // any other may be somebody's value, or hold one
 			shown = diag.Masked(shown)
 		}
 		found := fmt.Sprintf("%s: key column %q holds %s", cell.path, column.Name, shown)

@@ -109,7 +109,7 @@ func TestOnlyTextsAndIntegersBecomeKeys(t *testing.T) {
 		{name: "array", files: json(`["b"]`), rows: "- a", warning: `add path: "[*]"`},
 		{name: "array with a path", files: json(`["b"]`), entry: `column: id, path: "[*]"`, rows: `["b"] a`},
 		{name: "array read both ways", files: json(`["b"]`), entry: `column: id, path: "[*]"}, {key: id, column: id`, refusal: "both whole and with a path"},
-		{name: "object", files: json(`{"b":1}`), rows: "- a", warning: `t.jsonl: key column "id" holds {"b":1}`},
+		{name: "object", files: json(`{"b":1}`), rows: "- a", warning: `t.jsonl: key column "id" holds {***}`},
 		{name: "false", files: json("false"), rows: "- a", warning: "holds false"},
 		{name: "NaN", files: json("NaN"), rows: "- a", warning: "holds NaN"},
 		{name: "fraction", files: json("0.5"), rows: "- a", warning: "write it in quotes"},
