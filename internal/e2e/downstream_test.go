@@ -10,6 +10,7 @@ import (
 
 	"github.com/idunify/idunify/compiler"
 	"github.com/idunify/idunify/internal/run"
+	"github.com/idunify/idunify/internal/transfer"
 )
 
 // downstream is another system's copy of a master table, which it keeps by the manual's recipe.
@@ -18,18 +19,36 @@ type downstream struct {
 	rows   map[string]record
 	// cursor is the greatest changed_at or removed_at that it has taken.
 	cursor int64
+	later  laterRows
 }
 
-func newDownstream(master string) *downstream {
-	return &downstream{master: master, rows: map[string]record{}}
+// laterRows gives, as JSON Lines, the rows of a table whose column is later than a cursor.
+type laterRows func(s *site, table, column string, cursor int64) string
+
+func exported(s *site, table, _ string, cursor int64) string {
+	return s.output("export", table, "--changed-since", fmt.Sprint(cursor), "--format", "jsonl")
+}
+
+func selected(s *site, table, column string, cursor int64) string {
+	schema := run.OutputSchema(s.engine, s.config, s.schema)
+	columns, err := s.engine.Columns(s.t.Context(), schema, []string{table})
+	must(s.t, err)
+	var lines strings.Builder
+	later := fmt.Sprintf("(SELECT * FROM %s WHERE %s > %d)", schema.Table(table), column, cursor)
+	must(s.t, transfer.Table{Engine: s.engine, SQL: later, Columns: columns[table]}.WriteJSONLines(s.t.Context(), &lines))
+	return lines.String()
+}
+
+func newDownstream(master string, later laterRows) *downstream {
+	return &downstream{master: master, rows: map[string]record{}, later: later}
 }
 
 // sync takes what has changed, and must then equal the master.
 func (d *downstream) sync(s *site, after string) {
 	s.t.Helper()
-	since := fmt.Sprint(d.cursor)
+	since := d.cursor
 	take := func(table, column string, apply func(id string, r record)) {
-		for decoder := json.NewDecoder(strings.NewReader(s.output("export", table, "--changed-since", since, "--format", "jsonl"))); decoder.More(); {
+		for decoder := json.NewDecoder(strings.NewReader(d.later(s, table, column, since))); decoder.More(); {
 			var r record
 			must(s.t, decoder.Decode(&r))
 			d.cursor = max(d.cursor, int64(r[column].(float64)))
@@ -69,7 +88,7 @@ func profilesOf(records []record) tables {
 var syncedConfig = strings.Replace(loginsConfig, "name: people,", "name: people, changed_at: true,", 1)
 
 func TestACopyFollowsConfigChangesAndClocksThatStandOrGoBack(t *testing.T) {
-	s, other := siteBeforeNight(t, "duckdb", 1), newDownstream("people")
+	s, other := siteBeforeNight(t, "duckdb", 1), newDownstream("people", exported)
 	s.configure(syncedConfig)
 	clock := s.clock
 	step := func(name string, command func()) {

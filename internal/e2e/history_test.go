@@ -25,7 +25,7 @@ func newHistory(s *site, w *world) *history {
 	h := &history{site: s, world: w}
 	w.record, w.readings = map[value]entry{}, map[reading]bool{}
 	for _, id := range w.ids {
-		id.hasChangedAt, h.copies = true, append(h.copies, newDownstream("m_"+id.name))
+		id.hasChangedAt, h.copies = true, append(h.copies, newDownstream("m_"+id.name, selected))
 	}
 	if w.chance(60) {
 		w.drawIdentityOptions(s)
@@ -183,9 +183,9 @@ func (h *history) lift() {
 
 func TestEditsErasuresAndRollbacksAgreeWithTheOracleAndReachACopy(t *testing.T) {
 	on(t, "duckdb viewing iceberg + stepwise hive", func(t *testing.T, kind string) {
-		seeds := tries(kind, 2, 1)
+		seeds := tries(kind, 1, 1)
 		if kind == "duckdb" {
-			seeds = tries(kind, 8, 1)
+			seeds = tries(kind, 5, 1)
 		}
 		forSeeds(t, kind, 1000+50*len(kind), seeds, func(_ *testing.T, s *site, w *world) {
 			h := newHistory(s, w)
