@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -89,6 +90,8 @@ func (s site) run(ctx context.Context, mode string) (result timedRun, err error)
 	}
 	options := run.Defaults()
 	options.Schema, options.Buckets, options.FullRefresh = s.schema, buckets, mode == "full"
+	// Some shapes are meant to have huge groups. The guards still take their measures.
+	options.MaxGroupSize, options.MaxChanged = math.MaxInt32, new(100.0)
 	if *byTask {
 		options.Parallel = 1
 	}

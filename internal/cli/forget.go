@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
 	"sync"
 
@@ -119,6 +120,10 @@ func (r redacted) Unwrap() error { return r.cause }
 
 // forget prints the receipt before anything is committed, so that a process which is killed can't lose it.
 func (a *app) forget(ctx context.Context, e *engine.Engine, order *forget.Order, options run.Options, lifts bool) (err error) {
+	// A long list of people makes a large heap, whose garbage would count against --memory-limit.
+	const percentOfGarbage = 25
+	usual := debug.SetGCPercent(percentOfGarbage)
+	defer debug.SetGCPercent(usual)
 	progress, hasReported := newProgress(a.stderr), false
 	var mutex sync.Mutex
 	warnings := []string{}

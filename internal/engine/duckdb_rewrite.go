@@ -6,12 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/idunify/idunify/internal/safefile"
 )
@@ -75,13 +72,9 @@ type copying struct {
 // copyWithinLimit gives DuckDB half of its memory limit, since it fills all that it has with blocks that it reads once, and the process needs room too.
 // Each thread holds a block of each column, so a table that is too wide for that is copied with the whole limit, on one thread.
 func (e *Engine) copyWithinLimit(ctx context.Context, path string) error {
-	setting, err := Value[string](ctx, e, SQL(e.SQL.Render("current memory limit", nil)))
+	limit, err := e.memoryLimit(ctx)
 	if err != nil {
 		return err
-	}
-	limit, err := humanize.ParseBytes(setting)
-	if err != nil {
-		limit = math.MaxInt64 // there is none
 	}
 	err = e.Exec(ctx, SQL(e.SQL.Render("copy database", copying{e.Catalog, path, storageVersion, limit / 2, false})))
 	if err == nil || !strings.Contains(err.Error(), "Out of Memory Error") {

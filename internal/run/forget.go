@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -51,6 +52,9 @@ type Change struct{ ID, Previous, New, Kind string }
 // Erased is the kind of an id that no table holds any more.
 const Erased = "erased"
 
+// bytesForRequest is about what this process holds for each person of an erasure: their values, and the SQL that would delete their rows.
+const bytesForRequest = 6000
+
 // publishAll turns off what would leave an output as it is, or a copy of it.
 func (o *Options) publishAll() {
 	o.Skip, o.KeepDebugTables, o.AppendOnly, o.KeepPrevious = config.Stages{}, false, false, false
@@ -62,7 +66,7 @@ func Forget(ctx context.Context, e *engine.Engine, u *config.Unification, option
 	options.Prune = true
 	r := newRunner(e, u, options)
 	r.eraser = eraser
-	err := r.run(ctx)
+	err := e.SparingMemory(ctx, bytesForRequest*uint64(len(eraser.Search().Spellings)), func() error { return r.run(ctx) })
 	if err == nil && !r.DryRun && e.Embedded {
 		err = r.timed("rewrite_file", func() (string, error) { return "", e.RewriteFile(ctx) })
 	}
@@ -128,6 +132,7 @@ func (r *runner) announceErasure() error {
 	if r.eraser == nil {
 		return nil
 	}
+	defer debug.FreeOSMemory() // publishing needs what the announcement took
 	return r.eraser.Announce(r.changes)
 }
 
