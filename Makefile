@@ -22,7 +22,7 @@ test-presto:
 	IDUNIFY_TEST_ALL=1 scripts/with-presto go test -count=1 -timeout 2h ./internal/e2e
 
 # CONFORMANCE is the path of an outside checker, which takes --bin and --engine.
-GROUPS = full incremental language vendor keys identity profiles nightly
+GROUPS = full incremental language vendor keys identity profiles nightly safety
 ifdef CONFORMANCE
 test-all: conformance
 endif

@@ -45,17 +45,16 @@ func TestAllValuesOfAnIDThatLeftTheConfigCountAsRemoved(t *testing.T) {
 }
 
 // crowdSite has had a night of 2,000 logins, a hundred a day, each of its own person.
-func crowdSite(t *testing.T, kind, yaml string) *site {
+func crowdSite(t *testing.T, kind string) *site {
 	t.Helper()
 	s := newLoginsSite(t, engineURL(t, kind))
-	s.configure(yaml)
-	s.putCrowd("n", "'person' || n || '@x'", "'d' || n", "true")
+	s.putCrowd("'person' || n || '@x'", "'d' || n", "true")
 	s.run()
 	return s
 }
 
-// putCrowd takes the SQL of a login's second, email and device, and of whether it exists. In each, n is its number, as text in the two keys.
-func (s *site) putCrowd(second, email, device, exists string) {
+// putCrowd takes the SQL of a login's email and device, and of whether it exists. In each, n is its number, as text in the two keys.
+func (s *site) putCrowd(email, device, exists string) {
 	s.t.Helper()
 	numbers := "UNNEST(sequence(0, 2999))"
 	if s.engine.Embedded {
@@ -67,8 +66,8 @@ func (s *site) putCrowd(second, email, device, exists string) {
 		exists = "n < 2000 AND (" + exists + ")"
 	}
 	s.exec("DROP TABLE {src}.logins", fmt.Sprintf(`CREATE TABLE {src}.logins AS
-		SELECT CAST(1700006400 + 864 * %s AS BIGINT) AS "time", CAST(%s AS VARCHAR) AS email, CAST(%s AS VARCHAR) AS device FROM %s AS t (n) WHERE %s`,
-		second, email, device, numbers, exists))
+		SELECT CAST(1700006400 + 864 * n AS BIGINT) AS "time", CAST(%s AS VARCHAR) AS email, CAST(%s AS VARCHAR) AS device FROM %s AS t (n) WHERE %s`,
+		email, device, numbers, exists))
 }
 
 type badNight struct {
@@ -98,7 +97,7 @@ var badNights = []badNight{
 
 func TestABadNightIsStoppedWithoutAnyFlag(t *testing.T) {
 	on(t, "duckdb hive + iceberg", func(t *testing.T, kind string) {
-		newCopy := copies(t, kind, func(t *testing.T) *site { return crowdSite(t, kind, loginsConfig) })
+		newCopy := copies(t, kind, func(t *testing.T) *site { return crowdSite(t, kind) })
 		nights := badNights
 		if !isEmbedded(kind) && !everything {
 			nights = nights[:1]
@@ -107,7 +106,7 @@ func TestABadNightIsStoppedWithoutAnyFlag(t *testing.T) {
 			t.Run(night.name, func(t *testing.T) {
 				t.Parallel()
 				s := newCopy(t)
-				s.putCrowd("n", night.email, night.device, night.exists)
+				s.putCrowd(night.email, night.device, night.exists)
 				_, ofRun := s.try(func(o *run.Options) { o.DryRun, o.FullRefresh = true, i%2 == 1 })
 				ofScript := s.send(s.blindScript(compiler.Options{Incremental: i%2 == 1}))
 				if night.stops[0] == "" {
@@ -126,8 +125,8 @@ func TestABadNightIsStoppedWithoutAnyFlag(t *testing.T) {
 }
 
 func TestEveryGuardThatTripsIsListedAndStopsAnErasure(t *testing.T) {
-	s := crowdSite(t, "duckdb", loginsConfig)
-	s.putCrowd("n", "'Person' || n || '@x'", "IF(n < 40, 'kiosk', 'd' || n)", "n < 1500")
+	s := crowdSite(t, "duckdb")
+	s.putCrowd("'Person' || n || '@x'", "IF(n < 40, 'kiosk', 'd' || n)", "n < 1500")
 	for _, command := range [][]string{{"run"}, {"forget", "device=d100", "--yes"}} {
 		_, stderr, status := s.command(command[0], command[1:]...)
 		same(t, "status", 1, status)
@@ -139,9 +138,9 @@ func TestEveryGuardThatTripsIsListedAndStopsAnErasure(t *testing.T) {
 }
 
 func TestALimitRisesToTwiceWhatAFlagLetThrough(t *testing.T) {
-	s := crowdSite(t, "duckdb", loginsConfig)
+	s := crowdSite(t, "duckdb")
 	kiosk := func(emails int) {
-		s.putCrowd("n", plainEmail, fmt.Sprintf("IF(n < %d, 'kiosk', 'd' || n)", emails), "true")
+		s.putCrowd(plainEmail, fmt.Sprintf("IF(n < %d, 'kiosk', 'd' || n)", emails), "true")
 	}
 	kiosk(35)
 	must(t, s.send(s.blindScript(compiler.Options{MaxGroupSize: 36})))
@@ -155,12 +154,12 @@ func TestALimitRisesToTwiceWhatAFlagLetThrough(t *testing.T) {
 }
 
 func TestRowsAreCountedBeforeWhereAndErasure(t *testing.T) {
-	s := crowdSite(t, "duckdb", loginsConfig)
+	s := crowdSite(t, "duckdb")
 	s.configure(strings.Replace(loginsConfig, "table: logins,", `table: logins, where: "email LIKE '%7@x'",`, 1))
 	s.run()
-	s.putCrowd("n", plainEmail, plainDevice, "n >= 900")
+	s.putCrowd(plainEmail, plainDevice, "n >= 900")
 	s.run()
-	s.putCrowd("n", plainEmail, plainDevice, "n >= 900 AND n % 10 > 2")
+	s.putCrowd(plainEmail, plainDevice, "n >= 900 AND n % 10 > 2")
 	_, err := s.try()
 	contains(t, err, "table logins has 770 rows, and had 1,100")
 

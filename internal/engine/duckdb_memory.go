@@ -30,7 +30,9 @@ func (e *Engine) SparingMemory(ctx context.Context, bytes uint64, work func() er
 	if err != nil {
 		return err
 	}
-	setLimit := func(bytes uint64) error { return e.Exec(ctx, SQL(e.SQL.Render("memory limit", fmt.Sprint(bytes, "B")))) }
+	setLimit := func(bytes uint64) error {
+		return e.Exec(ctx, SQL(e.SQL.Render("memory limit", fmt.Sprint(bytes, "B"))))
+	}
 	if err := setLimit(limit - min(bytes, limit/2)); err != nil {
 		return err
 	}
