@@ -38,7 +38,8 @@ func TestEveryStoredFormatIsBuiltOn(t *testing.T) {
 			files, err := filepath.Glob("testdata/formats/*-" + writer + ".sql")
 			must(t, err)
 			for _, file := range files {
-				s, undisturbed, nights := shopSite(t, kind), shopSite(t, kind), 2
+				// All engines leave the same tables, and DuckDB is the quickest to.
+				s, undisturbed, nights := shopSite(t, kind), newLoginsSite(t, "duckdb:"+filepath.Join(t.TempDir(), "undisturbed.duckdb")), 2
 				must(t, s.send(readFile(t, file)))
 				if strings.Contains(file, "mid-publish") {
 					s.clock, nights = s.clock.Add(aRunsTime), 3

@@ -30,6 +30,9 @@ func header(input Input) []string {
 			"  - key columns and expressions are varchar or integers, and a column with a path is JSON text",
 			"  - the source columns of an attribute share a type, as do the order_by columns of one priority",
 			"  - an order_by column of text compares as text, which is not so where `idunify load` found only numbers or dates")
+		if input.Incremental && !input.AppendOnly {
+			lines = append(lines, "Without the types, it also copies each source whole. Compile with --engine or --data to save that.")
+		}
 	}
 	needsFunction := false
 	input.Config.EachFilter(func(_ string, filter *config.Filter) {

@@ -7,6 +7,7 @@
 --   - key columns and expressions are varchar or integers, and a column with a path is JSON text
 --   - the source columns of an attribute share a type, as do the order_by columns of one priority
 --   - an order_by column of text compares as text, which is not so where `idunify load` found only numbers or dates
+-- Without the types, it also copies each source whole. Compile with --engine or --data to save that.
 
 -- ==== prepare ====
 
