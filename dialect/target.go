@@ -46,6 +46,9 @@ type Features struct {
 	Stages int
 }
 
+// WidestMerge is the most columns of a table that a MERGE is sent for. Trino compiles a row into one method, which is too large at about 250.
+const WidestMerge = 150
+
 // New returns the target for a dialect (trino, presto or duckdb) and a connector (hive, iceberg, delta, plain or td).
 // Empty names mean trino and hive.
 func New(dialect, connector string) (Target, error) {

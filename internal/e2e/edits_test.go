@@ -124,6 +124,8 @@ func TestAnEditOfAnyTypeIsSeenAndAQuietNightReadsNothingAgain(t *testing.T) {
 		same(t, "emails of edited rows", fmt.Sprint(len(edits)), rereadValues())
 		if isEmbedded(kind) || everything {
 			same(t, "emails that the next quiet night read again", "0", rereadValues())
+			s.exec(`INSERT INTO {src}.logins ("time", email) VALUES (1000000, 'new')`)
+			same(t, "emails of new rows", "1", rereadValues())
 		}
 	})
 }

@@ -1,6 +1,9 @@
 package publish
 
-import "github.com/idunify/idunify/internal/layout"
+import (
+	"github.com/idunify/idunify/dialect"
+	"github.com/idunify/idunify/internal/layout"
+)
 
 // byAppending inserts the staged rows. Outside a transaction that may be repeated, so it checks the output's row count first.
 func (p Publisher) byAppending(move Move) []string {
@@ -10,7 +13,7 @@ func (p Publisher) byAppending(move Move) []string {
 		MayRepeat, AsMerge              bool
 	}{
 		move.Name, p.Schema.Table(move.Name), p.Schema.Table(move.Staged), p.Schema.Table(layout.CommitTable), move.Columns,
-		!p.Can.Transactions, p.Can.Merge && move.Columns != nil,
+		!p.Can.Transactions, p.Can.Merge && move.Columns != nil && len(move.Columns) <= dialect.WidestMerge,
 	})
 	return []string{insert, p.Drop(move.Staged)}
 }

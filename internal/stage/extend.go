@@ -79,7 +79,7 @@ func Extend(b *Builder, d Delta, ids []IDs) Enriched {
 		for i := range ids {
 			t.under(plan.If(outdating[i+1])).inPlace(output, "The rows whose id may have changed go.", deleting(isMoved[i]))
 		}
-	case b.Target.Can.PatchByMerge:
+	case b.canMerge(allColumns):
 		mergeEnriched(t, enriched, allColumns)
 	default:
 		t.output(plan.Replace, output, "A copy of "+output.Name+", with this run's rows in place of those that they replace.", currentRows(b, enriched, allColumns))

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"github.com/idunify/idunify/dialect"
 	"github.com/idunify/idunify/internal/plan"
 	"github.com/idunify/idunify/internal/query"
 )
@@ -22,6 +23,11 @@ func (b *Builder) publishTask(output string, when plan.Condition) task {
 // inPlace adds a statement that changes an output's rows as the run is published.
 func (t task) inPlace(output plan.Output, purpose, statement string) {
 	t.add(plan.Step{Kind: plan.Patch, Purpose: purpose, Output: output, SQL: t.complete(statement)})
+}
+
+// canMerge reports whether the rows of an output with some columns are swapped by MERGE.
+func (b *Builder) canMerge(columns []string) bool {
+	return b.Target.Can.PatchByMerge && len(columns) <= dialect.WidestMerge
 }
 
 // byMerge has two of the run's tables merged into an output as the run is published.
@@ -49,7 +55,7 @@ func patchOutput(b *Builder, output plan.Output, when plan.Condition, rows swap)
 	case b.Target.Can.PatchInPlace:
 		t.inPlace(output, "The touched groups' rows go.", b.sql.Render("delete stale", rows))
 		t.inPlace(output, "Their new rows come in.", b.sql.Render("insert all", struct{ Table, From query.Relation }{rows.Published, rows.Fresh}))
-	case b.Target.Can.PatchByMerge:
+	case b.canMerge(rows.Columns):
 		t.byMerge(output, rows)
 	default:
 		t.output(plan.Replace, output, "A copy of "+output.Name+", with the touched groups' new rows in place of their old ones.", b.sql.Render("patched", rows))
