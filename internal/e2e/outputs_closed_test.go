@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -87,8 +88,13 @@ func TestAnExportThatNobodyReadsEndsQuietly(t *testing.T) {
 }
 
 func TestRepeatedSignalsLetARunFreeItsLock(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM} {
-		t.Run(signal.String(), func(t *testing.T) {
+	// Under nohup the run would inherit an ignored SIGHUP and never end. A signal that its parent catches starts at the default.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
+
+	for _, ending := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM} {
+		t.Run(ending.String(), func(t *testing.T) {
 			s := siteBeforeNight(t, "duckdb", 1)
 			s.exec("DROP TABLE {src}.visits", `CREATE VIEW {src}.visits AS SELECT CAST(a AS BIGINT) AS "time", 'd' AS device `+fromEndlessRows("duckdb"))
 			must(t, s.engine.Close())
@@ -111,7 +117,7 @@ func TestRepeatedSignalsLetARunFreeItsLock(t *testing.T) {
 				case line = <-last:
 					hasEnded = true
 				default:
-					must(t, process.Process.Signal(signal))
+					must(t, process.Process.Signal(ending))
 				}
 			}
 			_ = process.Wait() // a signal may reach it as it exits
