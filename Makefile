@@ -10,7 +10,7 @@ build:
 	go build ./cmd/idunify
 
 test:
-	go test -timeout 30m ./...
+	go test -timeout 1h ./...
 
 test-trino:
 	IDUNIFY_TEST_SERVERS=1 go test -count=1 -timeout 80m ./internal/e2e

@@ -42,7 +42,7 @@ func TestAccessToAGroupThatMayBeSeveralPeople(t *testing.T) {
 }
 
 func TestAccessLeavesOutWhatWasDoneOnADeviceThatSeveralClaim(t *testing.T) {
-	on(t, "duckdb hive", func(t *testing.T, kind string) {
+	on(t, "duckdb + hive", func(t *testing.T, kind string) {
 		s := newSite(t, engineURL(t, kind))
 		config := strings.Replace(loginsConfig, "merge_by_keys:", "do_not_merge_key: email, merge_by_keys:", 1)
 		s.configure(config)

@@ -121,7 +121,7 @@ func TestACopyFollowsConfigChangesAndClocksThatStandOrGoBack(t *testing.T) {
 }
 
 func TestAnAttributeThatNobodyHasChangesNoProfile(t *testing.T) {
-	on(t, "duckdb hive + iceberg", func(t *testing.T, kind string) {
+	on(t, "duckdb + hive iceberg", func(t *testing.T, kind string) {
 		s := newLoginsSite(t, engineURL(t, kind))
 		s.configure(strings.Replace(syncedConfig, "name: devices, array_elements: 3, source_columns: [{table: logins, column: device}]", "name: fax, source_columns: [{table: logins}]", 1))
 		s.put("logins", []string{"email", "device", "fax"}, []row{{new(int64(1)), []*string{new("a"), new("d1"), nil}}})

@@ -33,8 +33,8 @@ func shopSite(t *testing.T, kind string) *site {
 // A file of testdata/formats is an output schema as a release left it: after night 1, or while it published night 2.
 // Its name ends in the engine that wrote it. Once released, it is never rewritten.
 func TestEveryStoredFormatIsBuiltOn(t *testing.T) {
-	for kind, writer := range map[string]string{"duckdb": "duckdb", stepwise: "trino", "hive": "trino"} {
-		on(t, kind, func(t *testing.T, kind string) {
+	for engines, writer := range map[string]string{"duckdb": "duckdb", stepwise + " + hive": "trino"} {
+		on(t, engines, func(t *testing.T, kind string) {
 			files, err := filepath.Glob("testdata/formats/*-" + writer + ".sql")
 			must(t, err)
 			for _, file := range files {

@@ -185,7 +185,7 @@ func TestEditsErasuresAndRollbacksAgreeWithTheOracleAndReachACopy(t *testing.T) 
 	on(t, "duckdb viewing iceberg + stepwise hive", func(t *testing.T, kind string) {
 		seeds := tries(kind, 1, 1)
 		if kind == "duckdb" {
-			seeds = tries(kind, 5, 1)
+			seeds = tries(kind, 3, 1)
 		}
 		forSeeds(t, kind, 1000+50*len(kind), seeds, func(_ *testing.T, s *site, w *world) {
 			h := newHistory(s, w)

@@ -34,7 +34,7 @@ func (s *site) devices() string {
 }
 
 func TestPathsLeadIntoRowsMapsAndArrays(t *testing.T) {
-	on(t, "duckdb hive + iceberg", func(t *testing.T, kind string) {
+	on(t, "duckdb + hive iceberg", func(t *testing.T, kind string) {
 		s := newSite(t, engineURL(t, kind))
 		rowType := map[bool]string{true: "STRUCT(ids STRUCT(id BIGINT)[], extra VARCHAR, score DOUBLE)", false: "ROW(ids ARRAY(ROW(id BIGINT)), extra VARCHAR, score DOUBLE)"}
 		rows := `SELECT 1 AS "time", 'a' AS email, MAP(ARRAY['my device'], ARRAY['m1']) AS tags, ARRAY['x1', NULL, 'x2'] AS list,
@@ -133,7 +133,7 @@ func TestExplainShowsEachStep(t *testing.T) {
 }
 
 func TestTimesOrderWithTheirFractions(t *testing.T) {
-	on(t, "duckdb hive", func(t *testing.T, kind string) {
+	on(t, "duckdb + hive", func(t *testing.T, kind string) {
 		s := newSite(t, engineURL(t, kind))
 		for _, c := range []struct{ unit, earlier, later string }{
 			{"seconds", "TIMESTAMP '2024-04-03 09:30:00.100'", "TIMESTAMP '2024-04-03 09:30:00.900'"},

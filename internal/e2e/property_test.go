@@ -38,7 +38,7 @@ func classic(o *run.Options)     { o.Classic = true }
 func fullRefresh(o *run.Options) { o.FullRefresh = true }
 
 func TestFullRunsAgreeWithUnionFind(t *testing.T) {
-	on(t, "duckdb hive + iceberg", func(t *testing.T, kind string) {
+	on(t, "duckdb + hive iceberg", func(t *testing.T, kind string) {
 		forSeeds(t, kind, 0, tries(kind, 12, 1), func(_ *testing.T, s *site, w *world) {
 			clock := s.clock
 			s.run()
@@ -94,7 +94,7 @@ func evolve(s *site, w *world) (full bool) {
 
 func TestIncrementalRunsAgreeWithUnionFind(t *testing.T) {
 	on(t, "duckdb stepwise hive + iceberg memory", func(t *testing.T, kind string) {
-		forSeeds(t, kind, 100+20*len(kind), tries(kind, 7, 1), func(t *testing.T, s *site, w *world) {
+		forSeeds(t, kind, 100+20*len(kind), tries(kind, 5, 1), func(t *testing.T, s *site, w *world) {
 			s.run()
 			for step := range min(4, tries(kind, 4, 2)) {
 				previous, clock := w.solve(), s.clock

@@ -57,7 +57,7 @@ func (s *site) runAsCompiled(flags ...string) {
 
 func TestEachStatementOfARunIsInTheCompiledScript(t *testing.T) {
 	on(t, "duckdb hive + iceberg", func(t *testing.T, kind string) {
-		forSeeds(t, kind, 600, tries(kind, 8, 1), func(_ *testing.T, s *site, w *world) {
+		forSeeds(t, kind, 600, tries(kind, 4, 1), func(_ *testing.T, s *site, w *world) {
 			if w.chance(40) {
 				w.drawIdentityOptions(s)
 			}

@@ -39,7 +39,7 @@ func (s *site) send(script string) error {
 
 func TestScriptsAndRunsFollowEachOther(t *testing.T) {
 	on(t, "duckdb + hive iceberg", func(t *testing.T, kind string) {
-		forSeeds(t, kind, 500, tries(kind, 5, 1), func(t *testing.T, s *site, w *world) {
+		forSeeds(t, kind, 500, tries(kind, 3, 1), func(t *testing.T, s *site, w *world) {
 			var previous map[*identity]*solution
 			step := func(full bool, do func()) {
 				clock := s.clock

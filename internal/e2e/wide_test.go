@@ -9,7 +9,7 @@ import (
 // Table i joins value i of one key to value i+1 of the next, in two rows that make two chains through all tables.
 func TestAWideConfigStaysWithinTheEnginesLimits(t *testing.T) {
 	const tables, keys, attributes = 200, 20, 300
-	on(t, "duckdb + hive", func(t *testing.T, kind string) {
+	on(t, "+ duckdb hive", func(t *testing.T, kind string) {
 		s := newSite(t, engineURL(t, kind))
 		lists, key := map[string][]record{}, func(i int) string { return fmt.Sprint("k", i%keys) }
 		var names []string

@@ -111,7 +111,7 @@ func (c cluster) node(i int) (*Node, error) {
 	}
 	if !c.Benchmark {
 		// The server goes over all the tasks that it remembers several times a second.
-		properties = append(properties, "task.concurrency=1", "task.info.max-age=1m", "query.min-expire-age=1m")
+		properties = append(properties, "task.concurrency=1", "task.info.max-age=15s", "query.min-expire-age=1m")
 	}
 	var err error
 	if i == 0 {
